@@ -1,0 +1,95 @@
+package random
+
+import (
+	"math"
+	"math/bits"
+)
+
+// IntN returns an integer uniform on [0, n), for n ≥ 1, by multiplying and
+// rejecting (Lemire, 2019).
+func (s *Stream) IntN(n int) int {
+	switch size := uint64(n); {
+	case n < 1:
+		panic("random: IntN needs n ≥ 1")
+	case n == 1:
+		return 0
+	case size <= 1<<32:
+		for {
+			product := uint64(s.uint32()) * size
+			if low := product & math.MaxUint32; low >= size || low >= 1<<32%size {
+				return int(product >> 32)
+			}
+		}
+	default:
+		for {
+			if high, low := bits.Mul64(s.Uint64(), size); low >= size || low >= -size%size {
+				return int(high)
+			}
+		}
+	}
+}
+
+// Choice returns k distinct integers of [0, n) in random order, for 0 ≤ k ≤ n.
+func (s *Stream) Choice(n, k int) []int {
+	if k < 0 || k > n {
+		panic("random: Choice needs 0 ≤ k ≤ n")
+	}
+	// The sizes at which the method changes are part of NumPy's stream.
+	if n > 10000 && k > n/50 {
+		all := sequence(n)
+		shuffleTail(all, k, s.IntN)
+		return all[n-k:]
+	}
+	// Floyd's algorithm.
+	chosen := make([]int, 0, k)
+	taken := make(map[int]bool, k)
+	for last := n - k; last < n; last++ {
+		pick := s.IntN(last + 1)
+		if taken[pick] {
+			pick = last
+		}
+		taken[pick] = true
+		chosen = append(chosen, pick)
+	}
+	shuffleTail(chosen, k, s.IntN)
+	return chosen
+}
+
+// Permutation returns the integers of [0, n) in random order.
+func (s *Stream) Permutation(n int) []int {
+	all := sequence(n)
+	shuffleTail(all, n, s.maskedIntN)
+	return all
+}
+
+// maskedIntN is IntN by masking and rejecting, which NumPy's permutation uses.
+func (s *Stream) maskedIntN(n int) int {
+	mask := uint64(1)<<bits.Len64(uint64(n-1)) - 1
+	for {
+		var word uint64
+		if mask <= math.MaxUint32 {
+			word = uint64(s.uint32())
+		} else {
+			word = s.Uint64()
+		}
+		if word&mask < uint64(n) {
+			return int(word & mask)
+		}
+	}
+}
+
+// shuffleTail takes Fisher and Yates's steps for the last k places of xs.
+func shuffleTail(xs []int, k int, intN func(int) int) {
+	for i := len(xs) - 1; i >= max(len(xs)-k, 1); i-- {
+		j := intN(i + 1)
+		xs[i], xs[j] = xs[j], xs[i]
+	}
+}
+
+func sequence(n int) []int {
+	xs := make([]int, n)
+	for i := range xs {
+		xs[i] = i
+	}
+	return xs
+}
