@@ -1,0 +1,177 @@
+// Package formula is the one language of steps, where, claims and vars. A formula is evaluated a
+// column at a time. The type of its result never depends on the rows, so evaluating it on a table
+// with none finds every mistake but those in the data.
+package formula
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/group"
+	"github.com/refig/refig/figures/table"
+)
+
+// Vars are named values that a formula may use. A column hides a var of the same name.
+type Vars map[string]table.Value
+
+// A Formula is a parsed expression with its vars bound. It is safe for concurrent use.
+type Formula struct {
+	text     string
+	root     *node
+	vars     Vars     // those that it mentions
+	varNames []string // all of them, for suggestions
+}
+
+// Parse reads a formula. Its errors, like those of every method, are diag errors with no place.
+func Parse(text string, vars Vars) (*Formula, error) {
+	root, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	f := &Formula{text: text, root: root, vars: Vars{}, varNames: slices.Sorted(maps.Keys(vars))}
+	for n := range root.all {
+		if value, ok := vars[n.name]; ok && n.op == opName {
+			f.vars[n.name] = value
+		}
+	}
+	return f, nil
+}
+
+// Text returns the formula as it was typed.
+func (f *Formula) Text() string { return f.text }
+
+// String returns the formula in one canonical spelling, with the values of the vars that it
+// mentions: "2 * spike with spike = 30". Formulas that are spelled alike give the same results.
+func (f *Formula) String() string {
+	if len(f.vars) == 0 {
+		return f.root.String()
+	}
+	var bound []string
+	for _, name := range slices.Sorted(maps.Keys(f.vars)) {
+		bound = append(bound, name+" = "+spell(f.vars[name]))
+	}
+	return f.root.String() + " with " + strings.Join(bound, ", ")
+}
+
+// MarshalText returns String, so that an encoded formula never loses its meaning.
+func (f *Formula) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// Names returns every name that the formula reads, whether of a column or a var, sorted.
+func (f *Formula) Names() []string {
+	var names []string
+	for n := range f.root.all {
+		if n.isName() {
+			names = append(names, n.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Columns returns the columns of t that the formula reads, as t spells them, sorted.
+func (f *Formula) Columns(t *table.Table) []string {
+	var names []string
+	for n := range f.root.all {
+		if !n.isName() {
+			continue
+		}
+		if found, ok := f.resolve(n, t); ok && !found.constant {
+			names = append(names, found.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// IsSummary reports whether the formula calls a summary, such as mean.
+func (f *Formula) IsSummary() bool {
+	for n := range f.root.all {
+		if n.isSummary() {
+			return true
+		}
+	}
+	return false
+}
+
+// Constant evaluates a formula over vars alone.
+func (f *Formula) Constant() (table.Value, error) {
+	if f.IsSummary() {
+		return table.Value{}, errorf("%s summarizes rows, and there is no table here", f.root)
+	}
+	result, err := f.run(scope{table: table.New(), size: 1})
+	if err != nil {
+		return table.Value{}, err
+	}
+	return result.Column.Value(0), nil
+}
+
+// Eval returns a value for each row of t. A summary in the formula is taken over all the rows.
+func (f *Formula) Eval(t *table.Table) (*table.Column, error) {
+	result, err := f.PerRow(t, nil)
+	return result.Column, err
+}
+
+// Select returns the rows of t where the formula is true.
+func (f *Formula) Select(t *table.Table) ([]int, error) {
+	result, err := f.PerRow(t, nil)
+	if err != nil {
+		return nil, err
+	}
+	return result.Rows()
+}
+
+// A Grouping divides a table's rows for summaries. A nil Grouping holds them all in one group.
+type Grouping struct {
+	group.Labels
+	Keys []*table.Column
+}
+
+// GroupBy groups the rows of t by some of its columns.
+func GroupBy(t *table.Table, keys ...*table.Column) *Grouping {
+	return &Grouping{Labels: group.Label(t.Len(), keys...), Keys: keys}
+}
+
+// PerRow returns a value for each row of t. A summary in the formula is taken over the row's group.
+func (f *Formula) PerRow(t *table.Table, groups *Grouping) (Result, error) {
+	if groups == nil && f.IsSummary() {
+		groups = GroupBy(t)
+	}
+	return f.run(scope{table: t, groups: groups, size: t.Len()})
+}
+
+// PerGroup returns a value for each group. Outside its summaries the formula may read only the groups' keys.
+func (f *Formula) PerGroup(t *table.Table, groups *Grouping) (Result, error) {
+	if groups == nil {
+		groups = GroupBy(t)
+	}
+	return f.run(scope{table: t, groups: groups, size: groups.Len(), perGroup: true})
+}
+
+// A Result is what a formula gave.
+type Result struct {
+	Column  *table.Column // named by the formula's text, unless that is a bare column
+	Skipped int           // the rows that a summary left out for a missing value
+}
+
+// Rows returns the rows where the result, which must be a condition, is true.
+func (r Result) Rows() ([]int, error) {
+	if r.Column.Type != table.Bool {
+		return nil, errorf("%s is %s, not a condition", r.Column.Name, describe(r.Column.Type)).
+			Hintf("compare it with something, as in x > 0")
+	}
+	count := 0
+	for _, truth := range r.Column.Ints {
+		count += int(truth & 1)
+	}
+	rows := make([]int, 0, count)
+	for row, truth := range r.Column.Ints {
+		if truth == 1 {
+			rows = append(rows, row)
+		}
+	}
+	return rows, nil
+}
+
+func errorf(format string, args ...any) *diag.Error { return diag.Place{}.Errorf(format, args...) }

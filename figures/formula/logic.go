@@ -1,0 +1,103 @@
+package formula
+
+import (
+	"slices"
+
+	"github.com/refig/refig/figures/table"
+)
+
+// connective returns && if decisive is 0, and || if it is 1.
+func connective(decisive int64) operation {
+	return func(c *call) (*table.Column, error) {
+		if err := c.want(table.Bool, c.args...); err != nil {
+			return nil, err
+		}
+		a, b := c.args[0], c.args[1]
+		return &table.Column{Type: table.Bool, Ints: fill(c.size, func(i int) int64 {
+			return connect(decisive, a.int(i), b.int(i))
+		})}, nil
+	}
+}
+
+// connect is missing only if the missing side could change the answer.
+func connect(decisive, p, q int64) int64 {
+	if p == decisive || q == decisive {
+		return decisive
+	}
+	return min(p, q) // the other truth, or MissingInt
+}
+
+func not(c *call) (*table.Column, error) {
+	p := c.args[0]
+	if p.Type != table.Bool {
+		return nil, errorf("%s is %s, so it cannot be negated", p.node, describe(p.Type)).
+			Hintf("put the whole condition in brackets, as in not (x > 0)")
+	}
+	return c.ints(table.Bool, func(i int) int64 { return 1 - p.int(i) }), nil
+}
+
+func isMissing(c *call) (*table.Column, error) {
+	return &table.Column{Type: table.Bool, Ints: fill(c.size, func(i int) int64 { return truth(c.args[0].missing(i)) })}, nil
+}
+
+// pick fills each place from the choice that which names, or with a missing value for a negative one.
+func (c *call) pick(choices []operand, which func(i int) int) (*table.Column, error) {
+	common, err := c.unify(choices)
+	if err != nil {
+		return nil, err
+	}
+	picked := &table.Column{Type: common}
+	picked.Computed = common == table.Number && slices.ContainsFunc(choices, func(o operand) bool { return o.Computed })
+	cell := func(i int) table.Value {
+		if k := which(i); k >= 0 && !choices[k].missing(i) {
+			return choices[k].at(i)
+		}
+		return table.Value{Int: table.MissingInt}
+	}
+	switch common {
+	case table.Number:
+		picked.Floats = fill(c.size, func(i int) float64 { return cell(i).Number() })
+	case table.Text:
+		picked.Texts = fill(c.size, func(i int) string { return cell(i).Text })
+	default:
+		picked.Ints = fill(c.size, func(i int) int64 { return cell(i).Int })
+	}
+	return picked, nil
+}
+
+func choose(c *call) (*table.Column, error) {
+	test := c.args[0]
+	if err := c.want(table.Bool, test); err != nil {
+		return nil, err
+	}
+	return c.pick(c.args[1:], func(i int) int {
+		if test.missing(i) {
+			return -1
+		}
+		return int(1 - test.int(i))
+	})
+}
+
+func coalesce(c *call) (*table.Column, error) {
+	return c.pick(c.args, func(i int) int {
+		return slices.IndexFunc(c.args, func(o operand) bool { return !o.missing(i) })
+	})
+}
+
+// extreme returns min if direction is -1, and max if it is 1.
+func extreme(direction int) operation {
+	return func(c *call) (*table.Column, error) {
+		return c.pick(c.args, func(i int) int {
+			best := 0
+			for k, arg := range c.args {
+				if arg.missing(i) {
+					return -1
+				}
+				if Compare(arg.at(i), c.args[best].at(i)) == direction {
+					best = k
+				}
+			}
+			return best
+		})
+	}
+}

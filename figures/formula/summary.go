@@ -1,0 +1,158 @@
+package formula
+
+import (
+	"math"
+	"slices"
+
+	"github.com/refig/refig/figures/group"
+	"github.com/refig/refig/figures/portable"
+	"github.com/refig/refig/figures/table"
+)
+
+// A summary reduces its arguments, which have a value for each row, to a value for each group.
+type summary struct {
+	signature
+	apply func(r *reduction) (*table.Column, error)
+}
+
+var summaries = map[string]summary{
+	"count":          {"[x]", count},
+	"count_distinct": {"x", countDistinct},
+	"sum":            {"x", sum},
+	"mean":           {"x", centre(mean)},
+	"median":         {"x", centre(func(xs []float64) float64 { return portable.Quantile(xs, 0.5) })},
+	"quantile":       {"x, p", quantile},
+	"var":            {"x", statistic(variance)},
+	"sd":             {"x", statistic(func(xs []float64) float64 { return math.Sqrt(variance(xs)) })},
+	"sem":            {"x", statistic(func(xs []float64) float64 { return math.Sqrt(variance(xs) / float64(len(xs))) })},
+	"min":            {"x", best(func(next, held table.Value) bool { return Compare(next, held) < 0 })},
+	"max":            {"x", best(func(next, held table.Value) bool { return Compare(next, held) > 0 })},
+	"first":          {"x", best(func(_, _ table.Value) bool { return false })},
+	"last":           {"x", best(func(_, _ table.Value) bool { return true })},
+	"crossing":       {"x, y, level", crossing},
+	"log_crossing":   {"x, y, level", logCrossing},
+}
+
+// A reduction is a call of a summary.
+type reduction struct {
+	call
+	groups  group.Labels
+	skipped *rowSet
+}
+
+// A rowSet counts each row once, however many summaries skip it.
+type rowSet struct {
+	size, count int
+	has         []bool
+}
+
+func (s *rowSet) add(row int) {
+	if s.has == nil {
+		s.has = make([]bool, s.size)
+	}
+	if !s.has[row] {
+		s.has[row] = true
+		s.count++
+	}
+}
+
+func (s scope) summarize(n *node) (operand, error) {
+	rows := s
+	rows.perGroup, rows.size, rows.unused = false, s.table.Len(), nil
+	r := &reduction{call: call{node: n, size: s.groups.Len()}, groups: s.groups.Labels, skipped: s.skipped}
+	for _, arg := range n.args {
+		value, err := rows.eval(arg)
+		if err != nil {
+			return operand{}, err
+		}
+		r.args = append(r.args, value)
+	}
+	if len(r.args) > 0 && n.args[0].value.Type == table.Text {
+		return operand{}, errorf("%s summarizes a fixed text", n).Hintf("for a column, write col(%s)", n.args[0])
+	}
+	column, err := summaries[n.op].apply(r)
+	if err != nil {
+		return operand{}, err
+	}
+	if !s.perGroup {
+		column = column.Take(fill(s.size, func(row int) int { return int(s.groups.Of[row]) }))
+	}
+	return operand{Column: column, node: n}, nil
+}
+
+// complete reports whether a row has all the arguments, and otherwise counts it as skipped.
+func (r *reduction) complete(row int) bool {
+	for _, arg := range r.args {
+		if arg.missing(row) {
+			r.skipped.add(row)
+			return false
+		}
+	}
+	return true
+}
+
+// each yields the complete rows with their groups.
+func (r *reduction) each(yield func(row int, g int32) bool) {
+	for row, g := range r.groups.Of {
+		if r.complete(row) && !yield(row, g) {
+			return
+		}
+	}
+}
+
+func count(r *reduction) (*table.Column, error) {
+	if len(r.args) == 1 && r.args[0].Type == table.Bool {
+		return nil, errorf("%s would count the false rows too", r.node).Hintf("sum(%s) counts the true ones", r.args[0].node)
+	}
+	counts := make([]int64, r.size)
+	for _, g := range r.each {
+		counts[g]++
+	}
+	return table.Integers("", counts), nil
+}
+
+func countDistinct(r *reduction) (*table.Column, error) {
+	rows := len(r.groups.Of)
+	values := group.Label(rows, r.args[0].spread(rows))
+	counts, seenIn := make([]int64, r.size), slices.Repeat([]int{-1}, values.Len())
+	for g, part := range group.Split(r.groups, func(row int) (int32, bool) { return values.Of[row], r.complete(row) }) {
+		for _, value := range part {
+			if seenIn[value] != g {
+				seenIn[value] = g
+				counts[g]++
+			}
+		}
+	}
+	return table.Integers("", counts), nil
+}
+
+func sum(r *reduction) (*table.Column, error) {
+	x := r.args[0]
+	if !x.isWhole() {
+		return statistic(portable.Sum)(r)
+	}
+	sums := slices.Repeat([]int64{table.MissingInt}, r.size)
+	for row, g := range r.each {
+		if sums[g] == table.MissingInt {
+			sums[g] = 0
+		}
+		var ok bool
+		if sums[g], ok = addIntegers(sums[g], x.int(row)); !ok {
+			return nil, overflow(r.node, x.node)
+		}
+	}
+	return table.Integers("", sums), nil
+}
+
+// best picks one row of each group, going through them in order.
+func best(replaces func(next, held table.Value) bool) func(*reduction) (*table.Column, error) {
+	return func(r *reduction) (*table.Column, error) {
+		x, held := r.args[0], slices.Repeat([]int{-1}, r.size)
+		for row, g := range r.each {
+			if held[g] < 0 || replaces(x.at(row), x.at(held[g])) {
+				held[g] = row & x.mask()
+			}
+		}
+		return x.Take(held), nil
+	}
+}

@@ -1,0 +1,173 @@
+package formula
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/refig/refig/figures/portable"
+	"github.com/refig/refig/figures/table"
+)
+
+// MaxText is the most bytes in a text that a formula builds.
+const MaxText = 1 << 20
+
+// textDigits is how many digits text() keeps of a calculated number: as many as a sidecar does.
+const textDigits = 12
+
+// textTests are the operators that look for one text in another.
+var textTests = map[string]func(text, part string) bool{
+	"contains":   strings.Contains,
+	"startsWith": strings.HasPrefix,
+	"endsWith":   strings.HasSuffix,
+}
+
+func (c *call) texts(f func(i int) string) *table.Column { return table.Texts("", fill(c.size, f)) }
+
+func testText(c *call) (*table.Column, error) {
+	if err := c.want(table.Text, c.args...); err != nil {
+		return nil, err
+	}
+	test := textTests[c.node.op]
+	return c.ints(table.Bool, func(i int) int64 { return truth(test(c.args[0].text(i), c.args[1].text(i))) }), nil
+}
+
+// pattern checks the arguments (text, pattern), and compiles the second.
+func (c *call) pattern() (*regexp.Regexp, error) {
+	if err := c.want(table.Text, c.args...); err != nil {
+		return nil, err
+	}
+	if !c.args[1].constant {
+		return nil, errorf("%s needs a fixed pattern, in quotes", c.node)
+	}
+	pattern, err := regexp.Compile(c.args[1].text(0))
+	if err != nil {
+		return nil, errorf("%v", err)
+	}
+	return pattern, nil
+}
+
+func matches(c *call) (*table.Column, error) {
+	pattern, err := c.pattern()
+	if err != nil {
+		return nil, err
+	}
+	match := remember(pattern.MatchString)
+	return c.ints(table.Bool, func(i int) int64 { return truth(match(c.args[0].text(i))) }), nil
+}
+
+// extract gives the pattern's first group, or its whole match if it has none.
+func extract(c *call) (*table.Column, error) {
+	pattern, err := c.pattern()
+	if err != nil {
+		return nil, err
+	}
+	find := remember(func(text string) string {
+		if found := pattern.FindStringSubmatch(text); found != nil {
+			return found[min(1, len(found)-1)]
+		}
+		return ""
+	})
+	return c.texts(func(i int) string { return find(c.args[0].text(i)) }), nil
+}
+
+// remember keeps f's first results, since a column of text mostly repeats a few labels.
+func remember[T any](f func(string) T) func(string) T {
+	const mostKept = 1 << 12
+	kept := map[string]T{}
+	return func(text string) T {
+		result, ok := kept[text]
+		if !ok {
+			if result = f(text); len(kept) < mostKept {
+				kept[text] = result
+			}
+		}
+		return result
+	}
+}
+
+// fits reports whether a text of this size may be built for place i.
+func (c *call) fits(i, size int) bool {
+	if size > MaxText && c.fails(i) {
+		c.fault = errorf("%s builds a text longer than the limit of %d bytes", c.node, MaxText)
+	}
+	return size <= MaxText && c.fault == nil
+}
+
+// concatenate takes missing text as empty, which it is.
+func concatenate(c *call) (*table.Column, error) {
+	for _, arg := range c.args {
+		if arg.Type != table.Text {
+			return nil, errorf("%s adds text and %s", c.node, describe(arg.Type)).
+				Hintf("to join them write text(%s); to add them, convert the text with number()", arg.node)
+		}
+	}
+	return c.texts(func(i int) string {
+		if a, b := c.args[0].text(i), c.args[1].text(i); c.fits(i, len(a)+len(b)) {
+			return a + b
+		}
+		return ""
+	}), nil
+}
+
+func replace(c *call) (*table.Column, error) {
+	if err := c.want(table.Text, c.args...); err != nil {
+		return nil, err
+	}
+	return c.texts(func(i int) string {
+		text, old, replacement := c.args[0].text(i), c.args[1].text(i), c.args[2].text(i)
+		if old == "" || !c.fits(i, len(text)+strings.Count(text, old)*(len(replacement)-len(old))) {
+			return text
+		}
+		return strings.ReplaceAll(text, old, replacement)
+	}), nil
+}
+
+func editText(edit func(string) string) operation {
+	return func(c *call) (*table.Column, error) {
+		if err := c.want(table.Text, c.args...); err != nil {
+			return nil, err
+		}
+		return c.texts(func(i int) string { return edit(c.args[0].text(i)) }), nil
+	}
+}
+
+func length(c *call) (*table.Column, error) {
+	if err := c.want(table.Text, c.args...); err != nil {
+		return nil, err
+	}
+	return c.ints(table.Integer, func(i int) int64 { return int64(utf8.RuneCountInString(c.args[0].text(i))) }), nil
+}
+
+func toText(c *call) (*table.Column, error) {
+	x := c.args[0]
+	return c.texts(func(i int) string {
+		value := x.at(i)
+		if x.Computed {
+			value.Float = portable.Round(value.Float, textDigits)
+		}
+		return value.String()
+	}), nil
+}
+
+func toNumber(c *call) (*table.Column, error) {
+	x := c.args[0]
+	if x.Type != table.Text {
+		if err := c.wantNumbers(x); err != nil {
+			return nil, err
+		}
+		return &table.Column{Type: table.Number, Floats: x.AsFloats(), Computed: x.Computed}, nil
+	}
+	return table.Numbers("", fill(c.size, func(i int) float64 {
+		number, err := strconv.ParseFloat(strings.TrimSpace(x.text(i)), 64)
+		if err == nil {
+			return number
+		}
+		if !x.missing(i) && c.fails(i) {
+			c.fault = errorf("in %s, %q is not a number", c.node, x.text(i))
+		}
+		return math.NaN()
+	})), nil
+}
