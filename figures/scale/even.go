@@ -1,0 +1,73 @@
+package scale
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/refig/refig/figures/portable"
+)
+
+// maxTicks bounds the labelled ticks of a plan.
+const maxTicks = 40
+
+// A step is the distance between even ticks: digits × 10^exponent.
+type step struct {
+	digits   int64
+	exponent int
+	cost     float64
+}
+
+// steps returns the round steps that might divide a range, smallest first.
+func steps(lo, hi float64) (all []step) {
+	top := decade(min(hi-lo, math.MaxFloat64))
+	for e := max(top-2, -320); e <= top; e++ {
+		all = append(all, step{1, e, 0}, step{2, e, 0.05}, step{25, e - 1, 0.4}, step{5, e, 0.03})
+	}
+	return all
+}
+
+// multiples returns the multiples of the step from lo to hi, or the first few if there are more than maxTicks.
+func (st step) multiples(lo, hi float64) (values []float64) {
+	size := decimal(st.digits, st.exponent)
+	for k := int64(math.Floor(lo / size)); len(values) <= maxTicks; k++ {
+		x := decimal(k*st.digits, st.exponent)
+		if x > hi {
+			break
+		}
+		if x >= lo {
+			values = append(values, x)
+		}
+	}
+	return values
+}
+
+// evenPlans returns the plans whose values are evenly spaced, each at an extra cost.
+func (s *Scale) evenPlans(extra float64) (plans []plan) {
+	lo, hi := s.loose()
+	for _, st := range steps(lo, hi) {
+		values := st.multiples(lo, hi)
+		if len(values) > maxTicks || st.exponent < 0 && s.wholeOnly() {
+			continue
+		}
+		if st.digits == 25 && st.exponent >= 0 { // 25, 50, 75 need no more digits than 20, 40, 60
+			st.cost = 0.2
+		}
+		plans = append(plans, plan{values: values, cost: st.cost + extra})
+	}
+	return plans
+}
+
+// loose returns the range, widened just enough to take in a round end that round-off has left outside.
+func (s *Scale) loose() (lo, hi float64) {
+	return min(s.lo, portable.Round(s.lo, 15)), max(s.hi, portable.Round(s.hi, 15))
+}
+
+// decimal returns the float64 nearest to digits × 10^exponent, which prints as just those digits.
+func decimal(digits int64, exponent int) float64 {
+	// Too large a number is infinite, and so outside any range.
+	x, _ := strconv.ParseFloat(strconv.FormatInt(digits, 10)+"e"+strconv.Itoa(exponent), 64)
+	return x
+}
+
+// decade returns the power of ten of the first digit of x.
+func decade(x float64) int { return spell(x).first }

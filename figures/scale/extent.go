@@ -1,0 +1,52 @@
+package scale
+
+import "math"
+
+// An Extent gathers the values that a scale must show. The zero Extent is empty.
+type Extent struct {
+	data, positive, anchors interval
+}
+
+// Add includes x, unless it is NaN or infinite.
+func (e *Extent) Add(x float64) {
+	if !finite(x) {
+		return
+	}
+	e.data.add(x)
+	if x > 0 {
+		e.positive.add(x)
+	}
+}
+
+// AddAll includes each of xs.
+func (e *Extent) AddAll(xs []float64) {
+	for _, x := range xs {
+		e.Add(x)
+	}
+}
+
+// Anchor includes a baseline, such as that of bars. The range is not padded beyond it.
+func (e *Extent) Anchor(x float64) {
+	if finite(x) {
+		e.anchors.add(x)
+	}
+}
+
+// An interval is the numbers from lo to hi, or none.
+type interval struct {
+	lo, hi float64
+	filled bool
+}
+
+func (v *interval) add(x float64) {
+	switch {
+	case !v.filled:
+		*v = interval{x, x, true}
+	case x < v.lo:
+		v.lo = x
+	case x > v.hi:
+		v.hi = x
+	}
+}
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -1,0 +1,71 @@
+package scale
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A format is the user's way of writing labels. The zero format leaves it to the scale.
+type format struct {
+	percent bool
+	write   func(x float64) (label string, exact bool)
+}
+
+// printf matches text around one verb, capturing the text before, the flags, the precision, the letter and the rest.
+var printf = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^((?:[^%]|%%)*)%([+0]?\d?)(\.\d\d?)?([dfeg])((?:[^%]|%%)*)$`)
+})
+
+func parseFormat(text string, kind Kind) (format, error) {
+	switch {
+	case text == "":
+		return format{}, nil
+	case kind == Category:
+		return format{}, fmt.Errorf("categories cannot have a format; give them labels instead of %q", text)
+	case kind == Time:
+		return parseTimeFormat(text)
+	case text == "percent":
+		return format{percent: true}, nil
+	}
+	parts := printf().FindStringSubmatch(text)
+	if parts == nil {
+		return format{}, fmt.Errorf(`the format %q is neither "percent" nor text with one verb, such as "%%.2f", "%%d ms" or "%%g%%%%"`, text)
+	}
+	before, after := strings.ReplaceAll(parts[1], "%%", "%"), strings.ReplaceAll(parts[5], "%%", "%")
+	verb := "%" + parts[2] + parts[3] + parts[4]
+	if parts[4] == "d" {
+		verb = "%" + parts[2] + ".0f"
+	}
+	return format{write: func(x float64) (string, bool) {
+		number := fmt.Sprintf(verb, x)
+		shown, _ := strconv.ParseFloat(strings.TrimSpace(number), 64)
+		return before + strings.ReplaceAll(number, "-", "−") + after, shown == x
+	}}, nil
+}
+
+// strftime holds the letters of a time format, and layouts their meanings in package time.
+const strftime = "YymbBdeaAHIpMS"
+
+var layouts = [len(strftime)]string{"2006", "06", "01", "Jan", "January", "02", "2", "Mon", "Monday", "15", "03", "PM", "04", "05"}
+
+func parseTimeFormat(text string) (format, error) {
+	pieces := strings.Split(text, "%")
+	known := len(pieces) > 1
+	for _, piece := range pieces[1:] {
+		known = known && piece != "" && strings.Contains(strftime, piece[:1])
+	}
+	if !known {
+		return format{}, fmt.Errorf(`the time format %q must be like "%%Y-%%m-%%d", with letters from %s`, text, strftime)
+	}
+	return format{write: func(x float64) (string, bool) {
+		label, t := pieces[0], time.UnixMicro(int64(x)).UTC()
+		for _, piece := range pieces[1:] {
+			label += t.Format(layouts[strings.IndexByte(strftime, piece[0])]) + piece[1:]
+		}
+		return label, true
+	}}, nil
+}

@@ -1,0 +1,88 @@
+package scale
+
+import (
+	"math"
+
+	"github.com/refig/refig/figures/portable"
+)
+
+// A Kind says how values are spread along an axis. The empty Kind is Linear.
+type Kind string
+
+// The kinds, as configs spell them.
+const (
+	Linear   Kind = "linear"
+	Log      Kind = "log"
+	Log1p    Kind = "log1p"    // log(1 + x), for counts that include zero
+	Symlog   Kind = "symlog"   // linear within a threshold of zero, and logarithmic beyond it
+	Category Kind = "category" // values are indices into Options.Categories
+	Time     Kind = "time"     // values are microseconds since 1970, UTC
+)
+
+// Kinds lists every Kind.
+var Kinds = []Kind{Linear, Log, Log1p, Symlog, Category, Time}
+
+// maxTime keeps the calendar's arithmetic within an int64. It is some 60,000 years.
+const maxTime = 2e18
+
+// Allows reports whether x has a place on a scale of this kind, with or without a notch for zero.
+// NaN, which is a gap, is always allowed.
+func (k Kind) Allows(x float64, zero bool) bool {
+	switch k {
+	case Log:
+		return !(x <= 0) || zero && x == 0
+	case Log1p:
+		return !(x <= -1)
+	}
+	return true
+}
+
+// limits returns the least and the greatest end that a range can have.
+func (k Kind) limits() (lo, hi float64) {
+	switch k {
+	case Log:
+		return math.SmallestNonzeroFloat64, math.MaxFloat64
+	case Log1p:
+		return math.Nextafter(-1, 0), math.MaxFloat64
+	case Time:
+		return -maxTime, maxTime
+	}
+	return -math.MaxFloat64, math.MaxFloat64
+}
+
+// forward returns the coordinate of x, in which the axis is linear. No difference of two coordinates overflows.
+func (s *Scale) forward(x float64) float64 {
+	switch s.options.Kind {
+	case Log:
+		return portable.Log(max(x, 0))
+	case Log1p:
+		return portable.Log1p(max(x, -1))
+	case Symlog:
+		// From zero to the threshold is as far as one decade.
+		if math.Abs(x) <= s.options.Threshold {
+			return x / s.options.Threshold
+		}
+		return math.Copysign(1+float64((portable.Log(math.Abs(x))-s.logThreshold)*math.Log10E), x)
+	}
+	return float64(x * 0.25)
+}
+
+// backward inverts forward, as far as the limits allow.
+func (s *Scale) backward(u float64) float64 {
+	var x float64
+	switch s.options.Kind {
+	case Log:
+		x = portable.Exp(u)
+	case Log1p:
+		x = portable.Expm1(u)
+	case Symlog:
+		x = float64(u * s.options.Threshold)
+		if math.Abs(u) > 1 {
+			x = math.Copysign(portable.Exp(float64((math.Abs(u)-1)*math.Ln10)+s.logThreshold), u)
+		}
+	default:
+		x = float64(u * 4)
+	}
+	lo, hi := s.options.Kind.limits()
+	return min(max(x, lo), hi)
+}

@@ -1,0 +1,197 @@
+package scale
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/refig/refig/figures/portable"
+)
+
+// labels returns the labels of a plan, and whether each is true to its value and differs from the others.
+func (s *Scale) labels(p plan) (labels []string, ok bool) {
+	ok = true
+	switch f := s.format; {
+	case f.write != nil:
+		for _, x := range p.values {
+			label, exact := f.write(x)
+			labels, ok = append(labels, label), ok && exact
+		}
+		return labels, ok && distinct(labels)
+	case s.options.Kind == Time:
+		return calendarLabels(p.values), true
+	case f.percent:
+		return percentLabels(p.values, p.ladder == nil), true
+	case p.ladder != nil:
+		return ladderLabels(p.values), true
+	}
+	return evenLabels(p.values), true
+}
+
+// labelsForGiven returns the labels of ticks that the user chose, in the same order.
+func (s *Scale) labelsForGiven(values []float64) []string {
+	o := &s.options
+	labels := make([]string, len(values))
+	if o.Kind == Category {
+		for i, x := range values {
+			if x == math.Trunc(x) && 0 <= x && x < float64(len(o.Categories)) {
+				labels[i] = o.Categories[int(x)]
+			}
+		}
+		return labels
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	p := plan{values: sorted}
+	if o.Kind != Time && s.format.write == nil {
+		p.values = tidy(sorted)
+		if o.Kind != Linear {
+			p.ladder = &ladder{}
+		}
+	}
+	inOrder, _ := s.labels(p)
+	for i, x := range values {
+		labels[i] = inOrder[slices.Index(sorted, x)]
+	}
+	return labels
+}
+
+// tidy shortens those ascending values that came from a formula, such as 1/3, as far as keeps them distinct.
+func tidy(values []float64) []float64 {
+	for digits := 3; ; digits++ {
+		short := slices.Clone(values)
+		for i, x := range values {
+			if n := spell(x); len(n.digits) > 15 {
+				short[i] = portable.Round(x, max(digits, n.first+1))
+			}
+		}
+		if short = slices.Compact(short); len(short) == len(values) && slices.IsSorted(short) {
+			return short
+		}
+	}
+}
+
+// A numeral is a number in decimal: its significant digits, and the power of ten of the first.
+type numeral struct {
+	negative bool
+	digits   string // empty for zero
+	first    int
+}
+
+func spell(x float64) numeral {
+	if x == 0 {
+		return numeral{}
+	}
+	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'e', -1, 64), "e")
+	first, _ := strconv.Atoi(exponent)
+	return numeral{x < 0, strings.Replace(mantissa, ".", "", 1), first}
+}
+
+// last returns the power of ten of the last digit.
+func (n numeral) last() int { return n.first - len(n.digits) + 1 }
+
+// fixed writes n / 10^unit, with digits down to n's power of ten last, and with the given minus sign.
+func (n numeral) fixed(unit, last int, minus string) string {
+	var b strings.Builder
+	if n.negative {
+		b.WriteString(minus)
+	}
+	top := unit
+	if n.digits != "" {
+		top = max(n.first, unit)
+	}
+	for power := top; power >= min(last, unit); power-- {
+		if power == unit-1 {
+			b.WriteByte('.')
+		}
+		if i := n.first - power; 0 <= i && i < len(n.digits) {
+			b.WriteByte(n.digits[i])
+		} else {
+			b.WriteByte('0')
+		}
+	}
+	return b.String()
+}
+
+// plain writes n / 10^unit as text.
+func (n numeral) plain(unit, last int) string { return n.fixed(unit, last, "−") }
+
+// scientific writes n as a multiple of 10^unit.
+func (n numeral) scientific(unit, last int) string {
+	if n.digits == "" {
+		return "0"
+	}
+	return "$" + n.fixed(unit, last, "-") + `\times10^{` + strconv.Itoa(unit) + "}$"
+}
+
+// powers returns the powers of ten of the greatest and of the least digit among the values.
+func powers(values []float64) (first, last int) {
+	var found interval
+	for _, x := range values {
+		if n := spell(x); x != 0 {
+			found.add(float64(n.first))
+			found.add(float64(n.last()))
+		}
+	}
+	return int(found.hi), int(found.lo)
+}
+
+// evenLabels gives all the values the same decimals and, if they would have many zeros, the same power of ten.
+func evenLabels(values []float64) (labels []string) {
+	first, last := powers(values)
+	manyZeros := first > 5 && last > 2 || first < -3 && last < -4
+	for _, x := range values {
+		if manyZeros {
+			labels = append(labels, spell(x).scientific(first, last))
+		} else {
+			labels = append(labels, spell(x).plain(0, last))
+		}
+	}
+	return labels
+}
+
+// short reports whether values that are spread over decades read best without powers of ten.
+func short(values []float64) bool {
+	first, last := powers(values)
+	if allPowers(values) {
+		return first <= 3 && last >= -2
+	}
+	return first <= 4 && last >= -3
+}
+
+func allPowers(values []float64) bool {
+	return !slices.ContainsFunc(values, func(x float64) bool { return x != 0 && spell(x).digits != "1" })
+}
+
+// ladderLabels gives each value its own decimals, or else its own power of ten.
+func ladderLabels(values []float64) (labels []string) {
+	plain, bare := short(values), allPowers(values)
+	// Numbers such as 65536, which a user may choose, are no shorter with a power of ten.
+	if first, last := powers(values); first <= 8 && last >= -4 {
+		plain = plain || slices.ContainsFunc(values, func(x float64) bool { return len(spell(x).digits) > 2 })
+	}
+	for _, x := range values {
+		switch n := spell(x); {
+		case plain:
+			labels = append(labels, n.plain(0, n.last()))
+		case bare:
+			labels = append(labels, strings.Replace(n.scientific(n.first, n.first), `1\times`, "", 1))
+		default:
+			labels = append(labels, n.scientific(n.first, n.last()))
+		}
+	}
+	return labels
+}
+
+// percentLabels writes fractions as percentages, with the same decimals if they are even.
+func percentLabels(values []float64, even bool) (labels []string) {
+	_, last := powers(values)
+	for _, x := range values {
+		n := spell(x)
+		if !even {
+			last = n.last()
+		}
+		labels = append(labels, n.plain(-2, last)+"%")
+	}
+	return labels
+}

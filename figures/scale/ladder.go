@@ -1,0 +1,117 @@
+package scale
+
+import (
+	"math"
+	"slices"
+
+	"github.com/refig/refig/figures/portable"
+)
+
+// A ladder is the numbers digit × 10ⁿ, for each of its digits and each n that is a multiple of its stride.
+type ladder struct {
+	stride int
+	digits []int64
+}
+
+var (
+	one       = []int64{1}
+	oneToNine = []int64{1, 2, 3, 4, 5, 6, 7, 8, 9}
+
+	ladders = []struct {
+		ladder
+		cost float64
+	}{
+		{ladder{1, one}, -0.1},
+		{ladder{1, []int64{1, 2, 5}}, 0.35},
+		{ladder{1, []int64{1, 3}}, 0.45},
+		{ladder{1, []int64{1, 2, 3, 5}}, 0.6},
+		{ladder{2, one}, 0.3}, {ladder{3, one}, 0.4}, {ladder{4, one}, 0.45}, {ladder{5, one}, 0.3},
+		{ladder{10, one}, 0.3}, {ladder{20, one}, 0.3}, {ladder{25, one}, 0.5}, {ladder{50, one}, 0.3},
+		{ladder{100, one}, 0.3}, {ladder{200, one}, 0.3},
+	}
+)
+
+// rungs returns the ladder's numbers from lo to hi, which are positive.
+func (l ladder) rungs(lo, hi float64) (values []float64) {
+	for n, last := decade(lo), decade(hi); n <= last; n++ {
+		if n%l.stride != 0 {
+			continue
+		}
+		for _, digit := range l.digits {
+			// The least subnormal numbers are too coarse to be round.
+			if x := decimal(digit, n); lo <= x && x <= hi && n > -323 {
+				values = append(values, x)
+			}
+		}
+	}
+	return values
+}
+
+// climb returns the ladder's numbers in the range. On a scale that passes through zero they are mirrored about it,
+// and begin where the scale turns logarithmic, less the first few.
+func (s *Scale) climb(l ladder, skip int) []float64 {
+	lo, hi := s.loose()
+	if s.options.Kind == Log {
+		return l.rungs(lo, hi)
+	}
+	start := 1.0
+	if s.options.Kind == Symlog {
+		start = portable.Pow10(decade(s.options.Threshold))
+	}
+	up := l.rungs(start, max(-lo, hi, start))
+	up = up[min(skip, len(up)):]
+	values := append([]float64{0}, up...)
+	for _, x := range up {
+		values = append(values, -x)
+	}
+	slices.Sort(values)
+	return slices.DeleteFunc(values, func(x float64) bool { return x < lo || x > hi })
+}
+
+// decades returns the length of the axis in decades of its logarithmic part.
+func (s *Scale) decades() float64 {
+	if s.options.Kind == Symlog {
+		return s.span
+	}
+	return s.span / math.Ln10
+}
+
+// ladderPlans returns the plans that follow powers of ten.
+func (s *Scale) ladderPlans() (plans []plan) {
+	for _, l := range ladders {
+		if s.decades()*float64(len(l.digits)) > float64(maxTicks*l.stride) {
+			continue
+		}
+		values := s.climb(l.ladder, 0)
+		cost := l.cost
+		if len(l.digits) > 1 && !short(values) { // 2×10⁻⁵ is a long label
+			cost += 0.5
+		}
+		plans = append(plans, plan{values, cost, &l.ladder})
+		if s.options.Kind != Log {
+			plans = append(plans, plan{s.climb(l.ladder, 1), cost + 0.15, &l.ladder})
+		}
+	}
+	return plans
+}
+
+// The least lengths of a decade, in points, at which its digits and the decade itself get minor ticks.
+const (
+	roomForDigits  = 20
+	roomForDecades = 3
+)
+
+// minors returns the values of the minor ticks that go with a plan, and perhaps of its own ticks too.
+func (s *Scale) minors(p plan, length float64) []float64 {
+	if p.ladder == nil {
+		return nil
+	}
+	var values []float64
+	switch room := length / s.decades(); {
+	case p.ladder.stride == 1 && room >= roomForDigits:
+		values = s.climb(ladder{1, oneToNine}, 0)
+	case room >= roomForDecades:
+		values = s.climb(ladder{1, one}, 0)
+	}
+	return slices.DeleteFunc(values, func(x float64) bool { return !s.suits(x) })
+}

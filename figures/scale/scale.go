@@ -1,0 +1,164 @@
+// Package scale maps data to positions along an axis, and chooses the ticks that a person would.
+//
+// Gather the data in an [Extent], make a [Scale] with [New], and ask it for positions. Ticks are chosen last,
+// once the axis has a length. The results are the same bits on every CPU.
+package scale
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/refig/refig/figures/portable"
+)
+
+// Options are the choices that a config makes about an axis.
+type Options struct {
+	Kind       Kind
+	Min, Max   *float64  // fixed ends; either may be left to the data
+	Zero       bool      // show zero: at a notch on a log scale, and as an anchor on a linear, log1p or symlog one
+	Reverse    bool      // the greatest value comes first
+	Integer    bool      // no fractional ticks, if the range holds two whole numbers
+	Threshold  float64   // where a symlog scale turns logarithmic; 1 by default
+	Tight      bool      // no padding, for heat maps
+	Categories []string  // the names of the values 0, 1, 2, …
+	Ticks      []float64 // the only ticks; the range grows to hold them unless it is fixed or tight
+	Labels     []string  // typeset source for each of Ticks, or else for each of Categories
+	Format     string    // "percent", text with one printf verb, or on a time scale strftime's %Y, %b, %d and so on
+}
+
+// A Scale maps values to positions, from 0 at the start of an axis to 1 at its end.
+type Scale struct {
+	options      Options
+	format       format
+	lo, hi       float64 // the range, apart from a notch's zero
+	origin, span float64 // the same in coordinates
+	logThreshold float64
+	notched      bool
+}
+
+// A notched axis has zero, then the break, and then the logarithmic part, at these positions.
+const (
+	zeroAt  = 0.035
+	notchAt = 0.085
+	logFrom = 0.115
+)
+
+// far bounds positions, so that arithmetic on them cannot overflow.
+const far = 1e12
+
+// New returns the scale that shows an extent, which may be empty or a single value.
+func New(o Options, e Extent) (*Scale, error) {
+	o.Kind, o.Threshold = cmp.Or(o.Kind, Linear), cmp.Or(o.Threshold, 1)
+	s := &Scale{options: o, logThreshold: portable.Log(o.Threshold), notched: o.Kind == Log && o.Zero}
+	if s.notched && o.Min != nil && *o.Min == 0 {
+		s.options.Min = nil // the notch shows it
+	}
+	err := s.options.check()
+	if err != nil {
+		return nil, err
+	}
+	if s.format, err = parseFormat(o.Format, o.Kind); err != nil {
+		return nil, err
+	}
+	if err := s.fit(e); err != nil {
+		return nil, err
+	}
+	s.origin = s.forward(s.lo)
+	s.span = s.forward(s.hi) - s.origin
+	return s, nil
+}
+
+func (o *Options) check() error {
+	named := len(o.Ticks)
+	if o.Ticks == nil && o.Kind == Category {
+		named = len(o.Categories)
+	}
+	switch {
+	case !slices.Contains(Kinds, o.Kind):
+		return fmt.Errorf("there is no %q scale; the scales are %v", o.Kind, Kinds)
+	case !(o.Threshold > 0 && finite(o.Threshold)):
+		return fmt.Errorf("the threshold must be a positive number, not %v", o.Threshold)
+	case len(o.Labels) > 0 && len(o.Labels) != named:
+		return fmt.Errorf("there are %d labels for %d ticks; give one tick for each label", len(o.Labels), named)
+	case o.Min != nil && o.Max != nil && *o.Min == *o.Max:
+		return errors.New("the two ends of the range are the same")
+	case o.Min != nil && o.Max != nil && *o.Min > *o.Max:
+		return errors.New("the range must give its lower end first; reverse = true turns the axis round")
+	}
+	lo, hi := o.Kind.limits()
+	for _, end := range []*float64{o.Min, o.Max} {
+		if end != nil && !(lo <= *end && *end <= hi) {
+			return fmt.Errorf("the range of a %s scale cannot reach %v", o.Kind, *end)
+		}
+	}
+	for i, x := range o.Ticks {
+		if !(lo <= x && x <= hi) && (x != 0 || !o.Zero) {
+			return fmt.Errorf("a %s scale cannot have a tick at %v", o.Kind, x)
+		}
+		if slices.Contains(o.Ticks[:i], x) {
+			return fmt.Errorf("the tick at %v is given twice", x)
+		}
+	}
+	return nil
+}
+
+// Kind returns the scale's kind.
+func (s *Scale) Kind() Kind { return s.options.Kind }
+
+// Allows reports whether x has a place on the scale, inside its range or beyond it.
+func (s *Scale) Allows(x float64) bool { return s.options.Kind.Allows(x, s.notched) }
+
+// Range returns the least and the greatest value on the axis, even if it is reversed. With a notch, the least is 0.
+func (s *Scale) Range() (lo, hi float64) {
+	if s.notched {
+		return 0, s.hi
+	}
+	return s.lo, s.hi
+}
+
+// Position returns where x lies: from 0 to 1 inside the range, and beyond those outside it. It is NaN for NaN,
+// and otherwise finite. A value that the scale does not allow lies far below the range.
+func (s *Scale) Position(x float64) float64 {
+	p := (s.forward(x) - s.origin) / s.span
+	switch {
+	case s.notched && x == 0:
+		p = zeroAt
+	case p < -far:
+		p = -far
+	case p > far:
+		p = far
+	case s.notched && p >= 0:
+		p = 1 - float64((1-p)*(1-logFrom))
+	}
+	return s.oriented(p)
+}
+
+// Invert returns the value at a position.
+func (s *Scale) Invert(position float64) float64 {
+	p := s.oriented(position)
+	if s.notched {
+		if p < notchAt {
+			return 0
+		}
+		p = (p - logFrom) / (1 - logFrom)
+	}
+	switch p {
+	case 0:
+		return s.lo
+	case 1:
+		return s.hi
+	}
+	return s.backward(s.origin + float64(p*s.span))
+}
+
+// Notch returns the position of the break between zero and the rest of a log axis, if there is one.
+func (s *Scale) Notch() (position float64, ok bool) { return s.oriented(notchAt), s.notched }
+
+func (s *Scale) oriented(p float64) float64 {
+	if s.options.Reverse {
+		return 1 - p
+	}
+	return p
+}
