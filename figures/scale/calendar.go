@@ -1,6 +1,7 @@
 package scale
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,7 +48,23 @@ func calendarPlans(lo, hi float64) (plans []plan) {
 	return plans
 }
 
-// boundaries returns the starts of periods of count units, from about lo to hi.
+// CalendarEdges returns the edges of about n periods of the calendar or the clock, such as weeks, that hold the
+// times from lo to hi. If wholeDays is set, no period is shorter than a day.
+func CalendarEdges(lo, hi, n float64, wholeDays bool) []float64 {
+	var unit, count int64
+	ideal, best := max((hi-lo)/n, 1), math.Inf(1)
+	for _, p := range periods {
+		for _, c := range p.counts {
+			size := float64(c * p.unit)
+			if miss := max(size/ideal, ideal/size); miss < best && (p.unit >= day || !wholeDays) {
+				unit, count, best = p.unit, c, miss
+			}
+		}
+	}
+	return boundaries(int64(lo), int64(hi), unit, count)
+}
+
+// boundaries returns the starts of periods of count units, from the last that is not after lo to the first after hi.
 func boundaries(lo, hi, unit, count int64) (values []float64) {
 	const monday = 4 * day // weeks start on Mondays, as 5 January 1970 was
 	at := func(k int64) int64 { return monday + k*count*unit }
@@ -57,10 +74,13 @@ func boundaries(lo, hi, unit, count int64) (values []float64) {
 		at = func(k int64) int64 { return time.Date(0, time.Month(1+k*months), 1, 0, 0, 0, 0, time.UTC).UnixMicro() }
 		k = (lo + 1970*year) / (count * unit)
 	}
-	for k--; at(k) <= hi; k++ {
+	for k++; at(k) > lo; {
+		k--
+	}
+	for ; at(k) <= hi; k++ {
 		values = append(values, float64(at(k)))
 	}
-	return values
+	return append(values, float64(at(k)))
 }
 
 // calendarLabels labels ascending times as briefly as tells them apart. A second line gives the year or the date,

@@ -1,0 +1,114 @@
+package summary
+
+import (
+	"math"
+	"slices"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/group"
+	"github.com/refig/refig/figures/table"
+)
+
+// A sample is the finite values to summarize, in groups.
+type sample struct {
+	keys    *table.Table // the By columns, with a row for each group
+	groups  [][]float64
+	shared  bool // the one group is a column's own slice, and must not be reordered
+	times   bool
+	lo, hi  float64 // the least and the greatest value
+	count   int
+	skipped int
+}
+
+// gather selects, checks and groups the values.
+func (s *Spec) gather(t *table.Table) (*sample, error) {
+	value, keys, rows, err := s.inputs(t)
+	if err != nil {
+		return nil, err
+	}
+	if s.Where != nil {
+		value, keys = value.Take(rows), keys.Take(rows)
+	}
+	values := value.AsFloats()
+	data := &sample{times: value.Type == table.Time}
+	data.measure(values)
+	if wrong := s.unfit(data, values); wrong >= 0 {
+		row := wrong
+		if s.Where != nil {
+			row = rows[wrong]
+		}
+		mistake := s.At.Errorf("%s is %v in row %d, which a %s cannot show", value.Name, values[wrong], row+1, s.Kind)
+		if math.Abs(values[wrong]) > maxValue {
+			return nil, mistake.Hintf("values must be within ±%g", maxValue)
+		}
+		return nil, mistake.Hintf("a log axis has no place for it: leave such rows out with where, or use a linear or symlog scale")
+	}
+	switch {
+	case len(values) == 0:
+		data.keys = keys.Take(nil)
+	case len(keys.Columns) == 0 && data.skipped == 0:
+		data.keys, data.groups, data.shared = keys, [][]float64{values}, true
+	default:
+		labels := group.Label(len(values), keys.Columns...)
+		if labels.Len() > maxGroups {
+			return nil, s.At.Errorf("a %s cannot show %d groups; the limit is %d", s.Kind, labels.Len(), maxGroups).
+				Hintf("group by a column with fewer distinct values")
+		}
+		data.keys = keys.Take(labels.First)
+		data.groups = group.Split(labels, func(row int) (float64, bool) { return values[row], finite(values[row]) })
+	}
+	return data, nil
+}
+
+// inputs finds the column of values, the By columns, and the rows that Where selects.
+func (s *Spec) inputs(t *table.Table) (value *table.Column, keys *table.Table, rows []int, err error) {
+	var mistakes diag.List
+	find := func(name string) *table.Column {
+		c := t.Column(name)
+		if c == nil {
+			mistakes.Add(s.At.Errorf("the table has no column %q", name).Suggest(name, t.Names()))
+		}
+		return c
+	}
+	value, keys = find(s.Value), table.New()
+	if value != nil && !value.Type.Numeric() && (value.Type != table.Time || s.Kind != Histogram) {
+		mistakes.Add(s.At.Errorf("a %s needs numbers, and %q is a %s column", s.Kind, value.Name, value.Type).
+			Hintf("to count its values, summarize with count() and draw bars"))
+	}
+	for _, name := range s.By {
+		if c := find(name); c != nil && !slices.Contains(keys.Columns, c) {
+			keys.Columns = append(keys.Columns, c)
+		}
+	}
+	if s.Where != nil {
+		rows, err = s.Where.Select(t)
+		mistakes.Add(s.At.Key("where").Wrap(err))
+	}
+	return value, keys, rows, mistakes.Err()
+}
+
+func (data *sample) measure(values []float64) {
+	lo, hi, skipped := math.Inf(1), math.Inf(-1), 0
+	for _, x := range values {
+		switch {
+		case lo <= x && x <= hi:
+		case finite(x):
+			lo, hi = min(lo, x), max(hi, x)
+		default:
+			skipped++
+		}
+	}
+	data.lo, data.hi, data.skipped, data.count = lo, hi, skipped, len(values)-skipped
+}
+
+// unfit returns the index of the first value that is too large, or whose logarithm is needed and absent, or else -1.
+func (s *Spec) unfit(data *sample, values []float64) int {
+	logged := s.Log && !data.times && (s.Kind == Violin || s.Kind == Histogram && len(s.Range) == 0)
+	wrong := func(x float64) bool { return finite(x) && (math.Abs(x) > maxValue || logged && x <= 0) }
+	if !wrong(data.lo) && !wrong(data.hi) {
+		return -1
+	}
+	return slices.IndexFunc(values, wrong)
+}
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

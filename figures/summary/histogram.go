@@ -1,0 +1,92 @@
+package summary
+
+import (
+	"math"
+
+	"github.com/refig/refig/figures/table"
+)
+
+func (s *Spec) histogram(data *sample) (*sheet, error) {
+	out := newSheet(BinLow, BinHigh, BinCount, BinHeight)
+	if data.times {
+		if s.Width != 0 || len(s.Range) > 0 || s.Log {
+			return nil, s.At.Errorf("a histogram of times has no bin_width, bin_range or log scale").
+				Hintf("its bins follow the calendar; set about how many with bins")
+		}
+		out.columns[0], out.columns[1] = &table.Column{Name: BinLow, Type: table.Time}, &table.Column{Name: BinHigh, Type: table.Time}
+	}
+	if len(data.groups) == 0 {
+		return out, nil
+	}
+	edges, err := s.edges(data)
+	if err != nil {
+		return nil, err
+	}
+	if len(edges)*len(data.groups) > maxRows {
+		return nil, s.At.Errorf("%d bins for each of %d groups are too many to draw", len(edges)-1, len(data.groups))
+	}
+	missing, last := math.NaN(), len(edges)-1
+	for g, values := range data.groups {
+		below, counts, above := tally(values, edges, s.Log)
+		if data.lo < edges[0] {
+			out.add(g, 0, missing, edges[0], float64(below))
+		}
+		for i, n := range counts {
+			out.add(g, 0, edges[i], edges[i+1], float64(n), s.height(n, len(values), edges[i+1]-edges[i]))
+		}
+		if data.hi > edges[last] {
+			out.add(g, 0, edges[last], missing, float64(above))
+		}
+	}
+	return out, nil
+}
+
+// height scales the count of a bin. The total includes values outside the range, so that a density is the same
+// however much of it is shown, and can be compared with a formula's.
+func (s *Spec) height(count, total int, width float64) float64 {
+	fraction := float64(count) / float64(max(total, 1))
+	switch s.Normalize {
+	case "fraction":
+		return fraction
+	case "density":
+		return fraction / width
+	}
+	return float64(count)
+}
+
+// tally counts the values below, in and above the bins. Arithmetic guesses a value's bin, and the edges decide.
+func tally(values, edges []float64, log bool) (below int, counts []int, above int) {
+	last := len(edges) - 2
+	counts = make([]int, last+1)
+	lo, hi := edges[0], edges[last+1]
+	origin, end := lo, hi
+	if log {
+		origin, end = roughLog(lo), roughLog(hi)
+	}
+	perUnit := float64(last+1) / (end - origin)
+	for _, x := range values {
+		switch {
+		case x < lo:
+			below++
+		case x > hi:
+			above++
+		default:
+			u := x
+			if log {
+				u = roughLog(x)
+			}
+			i := min(max(int((u-origin)*perUnit), 0), last)
+			for x < edges[i] {
+				i--
+			}
+			for i < last && x >= edges[i+1] {
+				i++
+			}
+			counts[i]++
+		}
+	}
+	return below, counts, above
+}
+
+// roughLog is nearly linear in log x, and far quicker: a positive float's bits are its exponent and then its digits.
+func roughLog(x float64) float64 { return float64(int64(math.Float64bits(x))) }

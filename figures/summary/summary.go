@@ -1,0 +1,186 @@
+// Package summary makes the tables that histograms, box plots and violins are drawn from, and that are
+// published in place of the rows that they summarize.
+//
+// A table starts with the By columns. Groups come in order of first appearance, and a group's rows are adjacent.
+// Missing and infinite values are left out; a group with no others is kept, with a count of 0.
+//
+// A histogram has the columns [BinLow], [BinHigh], [BinCount] and [BinHeight], and a row for each bin of each group,
+// ascending. All groups have the same bins, empty ones included. A bin holds its lower edge, and the last bin its
+// upper edge too. If values lie outside Spec.Range, each group has a further row that counts those below it (first,
+// with BinLow missing), or those above it (last, with BinHigh missing). These rows have no BinHeight.
+// The edges of a histogram of times are times.
+//
+// A box plot has the columns [Count], [Low], [Q1], [Median], [Q3], [High] and [Outlier]. A group's first row fills
+// all but Outlier. Each further row fills only Outlier, ascending.
+//
+// A violin has the columns [Count], [Low], [Q1], [Median], [Q3], [High], [Value] and [Density]. A group's first row
+// is that of its box plot. Each further row fills only Value and Density, ascending from the least value to the
+// greatest, not always evenly. A group whose values are all the same has no further rows.
+package summary
+
+import (
+	"math"
+	"slices"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/table"
+)
+
+// A Kind is a kind of summary.
+type Kind string
+
+// The kinds, named as their marks are.
+const (
+	Histogram Kind = "histogram"
+	Box       Kind = "box"
+	Violin    Kind = "violin"
+)
+
+// The names of the calculated columns. Counts are integers.
+const (
+	BinLow    = "bin_low"
+	BinHigh   = "bin_high"
+	BinCount  = "bin_count"
+	BinHeight = "bin_height" // the count, as Spec.Normalize scales it
+
+	Count   = "box_count"
+	Low     = "box_low" // the least value within 1.5 interquartile ranges of the box, or Q1 if that is less
+	Q1      = "box_q1"
+	Median  = "box_median"
+	Q3      = "box_q3"
+	High    = "box_high"
+	Outlier = "box_outlier" // a value beyond Low or High
+
+	Value   = "violin_value"
+	Density = "violin_density" // per unit of Value, or per decade if Spec.Log is set
+)
+
+// A Spec says what to summarize, and how. Mistakes are reported at At, the place of the layer.
+type Spec struct {
+	At    diag.Place       `toml:"-"`
+	Kind  Kind             `toml:"kind" enum:"histogram|box|violin" doc:"the kind of summary"`
+	Value string           `toml:"value" doc:"the column to summarize"`
+	By    []string         `toml:"by" doc:"the columns whose values make the groups"`
+	Where *formula.Formula `toml:"where" doc:"use only the rows for which this formula is true"`
+
+	Bins      int       `toml:"bins" doc:"about how many bins a histogram has; with a range, exactly how many"`
+	Width     float64   `toml:"bin_width" doc:"the width of a histogram's bins; on a log axis, in decades"`
+	Range     []float64 `toml:"bin_range" doc:"the two ends of a histogram's bins"`
+	Log       bool      `toml:"log" doc:"space bins, and smooth violins, evenly on a log axis"`
+	Normalize string    `toml:"normalize" enum:"count|density|fraction" doc:"what a histogram's heights are, of all the values of each group"`
+	Bandwidth float64   `toml:"bandwidth" doc:"the standard deviation of a violin's kernel; on a log axis, in decades; by default Scott's rule"`
+}
+
+// Limits, far above what a figure can show.
+const (
+	maxBins   = 10_000
+	maxGroups = 10_000
+	maxRows   = 5_000_000 // of a histogram
+	maxValue  = 1e300
+)
+
+// Names returns every name that Apply may read as a column, sorted.
+func (s *Spec) Names() []string {
+	names := append([]string{s.Value}, s.By...)
+	if s.Where != nil {
+		names = append(names, s.Where.Names()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Apply returns the summary of t. If t has no rows, neither has the summary.
+func (s *Spec) Apply(t *table.Table) (*table.Table, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	data, err := s.gather(t)
+	if err != nil {
+		return nil, err
+	}
+	var out *sheet
+	if s.Kind == Histogram {
+		out, err = s.histogram(data)
+	} else {
+		out, err = s.boxes(data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result := data.keys.Take(out.groups)
+	for _, c := range out.columns {
+		if slices.Contains(result.Names(), c.Name) {
+			return nil, s.At.Errorf("a %s cannot be grouped by %q, which is the name of one of its own columns", s.Kind, c.Name).
+				Hintf("copy the column to another name with a derive step")
+		}
+		result.Columns = append(result.Columns, c)
+	}
+	return result, nil
+}
+
+// Skipped returns how many of the rows that Where selects are left out for a missing or infinite value.
+// It is 0 where Apply fails.
+func (s *Spec) Skipped(t *table.Table) int {
+	data, err := s.gather(t)
+	if err != nil {
+		return 0
+	}
+	return data.skipped
+}
+
+func (s *Spec) check() error {
+	var mistakes diag.List
+	refuse := func(wrong bool, key, format string, args ...any) {
+		if wrong {
+			mistakes.Add(s.At.Key(key).Errorf(format, args...))
+		}
+	}
+	within := func(x, lo, hi float64) bool { return lo <= x && x <= hi }
+	refuse(!slices.Contains([]Kind{Histogram, Box, Violin}, s.Kind), "mark", "there is no summary called %q", s.Kind)
+	refuse(s.Bins < 0 || s.Bins > maxBins, "bins", "bins must be from 1 to %d", maxBins)
+	refuse(!within(s.Width, 0, maxValue), "bin_width", "bin_width must be a positive number")
+	refuse(s.Bins != 0 && s.Width != 0, "bin_width", "give bins or bin_width, not both")
+	refuse(!within(s.Bandwidth, 0, maxValue), "bandwidth", "bandwidth must be a positive number")
+	refuse(!slices.Contains([]string{"", "count", "density", "fraction"}, s.Normalize),
+		"normalize", "normalize must be count, density or fraction, not %q", s.Normalize)
+	if r := s.Range; len(r) > 0 {
+		refuse(len(r) != 2 || !(-maxValue <= r[0] && r[0] < r[1] && r[1] <= maxValue),
+			"bin_range", "bin_range must be two different numbers, the lower first")
+		refuse(s.Log && r[0] <= 0, "bin_range", "bin_range must be above zero on a log axis")
+	}
+	return mistakes.Err()
+}
+
+// A sheet is the calculated columns of a summary, as they are filled.
+type sheet struct {
+	columns []*table.Column
+	groups  []int // each row's
+}
+
+func newSheet(names ...string) *sheet {
+	var s sheet
+	for _, name := range names {
+		c := &table.Column{Name: name, Type: table.Number, Computed: true}
+		if name == Count || name == BinCount {
+			c = table.Integers(name, nil)
+		}
+		s.columns = append(s.columns, c)
+	}
+	return &s
+}
+
+// add appends a row of a group, with cells in the columns from first onward. NaN and the other cells are missing.
+func (s *sheet) add(group, first int, cells ...float64) {
+	s.groups = append(s.groups, group)
+	for i, c := range s.columns {
+		switch i -= first; {
+		case i < 0 || i >= len(cells) || math.IsNaN(cells[i]):
+			c.Append(table.Value{})
+		case c.Type == table.Number:
+			c.Floats = append(c.Floats, cells[i])
+		default:
+			c.Ints = append(c.Ints, int64(cells[i]))
+		}
+	}
+}
