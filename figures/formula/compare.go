@@ -40,7 +40,7 @@ func (c *call) unify(operands []operand) (table.Type, error) {
 	if slices.ContainsFunc(operands, func(o operand) bool { return o.Type == table.Time }) {
 		for i, o := range operands {
 			if o.constant && o.Type == table.Text && !o.isNil() {
-				date, err := parseDate(o.text(0))
+				date, err := ParseDate(o.text(0))
 				if err != nil {
 					return "", err
 				}

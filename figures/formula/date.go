@@ -15,7 +15,8 @@ const (
 	endDay       = 2932897
 )
 
-func parseDate(text string) (table.Value, error) {
+// ParseDate reads a date as a formula does: in ISO 8601, and in UTC unless it gives an offset.
+func ParseDate(text string) (table.Value, error) {
 	iso := strings.Replace(strings.TrimSpace(text), " ", "T", 1)
 	for _, layout := range [...]string{time.DateOnly, time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01"} {
 		if t, err := time.Parse(layout, iso); err == nil {
@@ -34,7 +35,7 @@ func toDate(c *call) (*table.Column, error) {
 		return c.ints(table.Time, func(i int) int64 { return x.int(i) - withSignOf(microsPerDay, x.int(i)%microsPerDay) }), nil
 	case x.Type == table.Text:
 		return c.ints(table.Time, func(i int) int64 {
-			date, err := parseDate(x.text(i))
+			date, err := ParseDate(x.text(i))
 			if err != nil && c.fails(i) {
 				c.fault = err
 			}

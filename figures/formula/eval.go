@@ -145,13 +145,16 @@ func (s scope) guard(n *node, i int, before []operand) scope {
 
 func (s scope) read(n *node) (operand, error) {
 	found, _ := s.formula.resolve(n, s.table)
-	if !s.perGroup || found.constant {
-		return found, nil
-	}
-	if !slices.Contains(s.groups.Keys, found.Column) {
+	isSummary := s.groups != nil && slices.Contains(s.groups.Summaries, found.Column)
+	switch {
+	case found.constant || isSummary == s.perGroup:
+	case isSummary:
+		found.Column = s.groups.toRows(found.Column)
+	case slices.Contains(s.groups.Keys, found.Column):
+		found.Column = found.Take(s.groups.First)
+	default:
 		return operand{}, errorf("%s has a value for each row, and a summary needs one for them all", n).
 			Hintf("summarize it, as in mean(%s) or first(%[1]s)", n)
 	}
-	found.Column = found.Take(s.groups.First)
 	return found, nil
 }

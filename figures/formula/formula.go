@@ -6,6 +6,7 @@ package formula
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/refig/refig/figures/diag"
@@ -85,6 +86,12 @@ func (f *Formula) Columns(t *table.Table) []string {
 	return slices.Compact(names)
 }
 
+// HasValue reports whether a name has a meaning, as a var or a constant, where no column has it.
+func (f *Formula) HasValue(name string) bool {
+	_, ok := f.resolve(&node{op: opName, name: name}, table.New())
+	return ok
+}
+
 // IsSummary reports whether the formula calls a summary, such as mean.
 func (f *Formula) IsSummary() bool {
 	for n := range f.root.all {
@@ -125,7 +132,8 @@ func (f *Formula) Select(t *table.Table) ([]int, error) {
 // A Grouping divides a table's rows for summaries. A nil Grouping holds them all in one group.
 type Grouping struct {
 	group.Labels
-	Keys []*table.Column
+	Keys      []*table.Column // the columns of the table that it is grouped by
+	Summaries []*table.Column // earlier results with a value for each group, which PerGroup may read by name
 }
 
 // GroupBy groups the rows of t by some of its columns.
@@ -141,11 +149,13 @@ func (f *Formula) PerRow(t *table.Table, groups *Grouping) (Result, error) {
 	return f.run(scope{table: t, groups: groups, size: t.Len()})
 }
 
-// PerGroup returns a value for each group. Outside its summaries the formula may read only the groups' keys.
+// PerGroup returns a value for each group. Outside its summaries the formula may read only the
+// groups' keys and earlier summaries.
 func (f *Formula) PerGroup(t *table.Table, groups *Grouping) (Result, error) {
 	if groups == nil {
 		groups = GroupBy(t)
 	}
+	t = table.New(slices.Concat(t.Columns, groups.Summaries)...)
 	return f.run(scope{table: t, groups: groups, size: groups.Len(), perGroup: true})
 }
 
@@ -153,6 +163,15 @@ func (f *Formula) PerGroup(t *table.Table, groups *Grouping) (Result, error) {
 type Result struct {
 	Column  *table.Column // named by the formula's text, unless that is a bare column
 	Skipped int           // the rows that a summary left out for a missing value
+}
+
+// Missing returns how many of the result's values are missing.
+func (r Result) Missing() int {
+	count, values := 0, operand{Column: r.Column}
+	for i := range values.Len() {
+		count += int(truth(values.missing(i)))
+	}
+	return count
 }
 
 // Rows returns the rows where the result, which must be a condition, is true.
@@ -175,3 +194,11 @@ func (r Result) Rows() ([]int, error) {
 }
 
 func errorf(format string, args ...any) *diag.Error { return diag.Place{}.Errorf(format, args...) }
+
+// Count spells a number of things for a note: "1 row", "2 rows".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -75,9 +75,14 @@ func (s scope) summarize(n *node) (operand, error) {
 		return operand{}, err
 	}
 	if !s.perGroup {
-		column = column.Take(fill(s.size, func(row int) int { return int(s.groups.Of[row]) }))
+		column = s.groups.toRows(column)
 	}
 	return operand{Column: column, node: n}, nil
+}
+
+// toRows gives each row its group's value.
+func (g *Grouping) toRows(c *table.Column) *table.Column {
+	return c.Take(fill(len(g.Of), func(row int) int { return int(g.Of[row]) }))
 }
 
 // complete reports whether a row has all the arguments, and otherwise counts it as skipped.

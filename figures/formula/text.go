@@ -14,8 +14,8 @@ import (
 // MaxText is the most bytes in a text that a formula builds.
 const MaxText = 1 << 20
 
-// textDigits is how many digits text() keeps of a calculated number: as many as a sidecar does.
-const textDigits = 12
+// Digits is how many significant digits of a calculated number are shown, in a sidecar or by text().
+const Digits = 12
 
 // textTests are the operators that look for one text in another.
 var textTests = map[string]func(text, part string) bool{
@@ -146,7 +146,7 @@ func toText(c *call) (*table.Column, error) {
 	return c.texts(func(i int) string {
 		value := x.at(i)
 		if x.Computed {
-			value.Float = portable.Round(value.Float, textDigits)
+			value.Float = portable.Round(value.Float, Digits)
 		}
 		return value.String()
 	}), nil

@@ -1,0 +1,185 @@
+// Package claim measures a number that a paper's text states, judges it, and prints it.
+package claim
+
+import (
+	"math"
+	"slices"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/table"
+)
+
+// A Claim is a number in the paper's text, with what is expected of it.
+type Claim struct {
+	Says     string           `toml:"says" doc:"The sentence in the paper that this number supports."`
+	Data     string           `toml:"data" doc:"The table that it is read from; optional when the figure has one."`
+	Value    *formula.Formula `toml:"value" required:"true" doc:"A formula over the one row that where leaves, or a summary of the rows."`
+	Where    *formula.Formula `toml:"where" doc:"Keeps only the rows where this formula is true."`
+	Equals   table.Value      `toml:"equals" doc:"The value expected, exactly."`
+	RoundsTo string           `toml:"rounds_to" doc:"The value expected, in quotes, to the digits written: \"96.47\", \"3.43e-5\", \"1,088\", \"12.5%\"."`
+	Near     *float64         `toml:"near" doc:"The value expected, give or take within."`
+	Within   *float64         `toml:"within" min:"0" doc:"How far the value may be from near."`
+	Source   string           `toml:"source" doc:"Where the expected value was published."`
+	Format   string           `toml:"format" doc:"How it is printed: a printf verb with any text around it, such as \"%.2f ms\", \"%,d\" or \"%.1%\"."`
+
+	At diag.Place `toml:"-"`
+}
+
+// Names returns the names that the claim reads, sorted. Some may be vars rather than columns.
+func (c *Claim) Names() []string {
+	var names []string
+	for _, f := range []*formula.Formula{c.Value, c.Where} {
+		if f != nil {
+			names = append(names, f.Names()...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// IsSummary reports whether the value summarizes rows, rather than being read from one.
+func (c *Claim) IsSummary() bool { return c.Value != nil && c.Value.IsSummary() }
+
+// Check finds the mistakes that need no rows. With a nil schema it checks only the claim's own keys.
+func (c *Claim) Check(schema *table.Table) error {
+	mistakes := c.checkKeys()
+	if schema == nil || c.Value == nil {
+		return mistakes.Err()
+	}
+	schema = schema.Take(nil)
+	_, _, err := c.rows(schema)
+	mistakes.Add(err)
+	result, err := c.evaluate(schema)
+	if mistakes.Add(err); err == nil {
+		mistakes.Add(c.checkType(result.Column.Type))
+	}
+	return mistakes.Err()
+}
+
+// expectations returns the keys that are set among those that say what the value should be.
+func (c *Claim) expectations() []string {
+	var keys []string
+	if c.Equals.Type != "" {
+		keys = append(keys, "equals")
+	}
+	if c.RoundsTo != "" {
+		keys = append(keys, "rounds_to")
+	}
+	if c.Near != nil {
+		keys = append(keys, "near")
+	}
+	return keys
+}
+
+func (c *Claim) checkKeys() (mistakes diag.List) {
+	if c.Value == nil {
+		mistakes.Add(c.At.Errorf("a claim needs a value"))
+	}
+	if keys := c.expectations(); len(keys) > 1 {
+		mistakes.Add(c.At.Key(keys[1]).Errorf("this claim has both %s and %s", keys[0], keys[1]).Hintf("keep one"))
+	}
+	switch {
+	case c.Near != nil && c.Within == nil:
+		mistakes.Add(c.At.Key("near").Errorf("near needs within").Hintf("say how far off the value may be, as in within = 0.01"))
+	case c.Near == nil && c.Within != nil:
+		mistakes.Add(c.At.Key("within").Errorf("within needs near").Hintf("give the expected value as near"))
+	case c.Near != nil && (!finite(*c.Near) || !finite(*c.Within) || *c.Within < 0):
+		mistakes.Add(c.At.Key("near").Errorf("near and within must be finite, and within not negative"))
+	}
+	if c.RoundsTo != "" {
+		_, err := parseRounded(c.RoundsTo)
+		mistakes.Add(c.At.Key("rounds_to").Wrap(err))
+	}
+	if c.Format != "" {
+		_, err := parseFormat(c.Format)
+		mistakes.Add(c.At.Key("format").Wrap(err))
+	}
+	return mistakes
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+func (c *Claim) checkType(have table.Type) error {
+	var mistakes diag.List
+	for _, key := range c.expectations() {
+		want := table.Number
+		if key == "equals" {
+			want = c.expected(have).Type
+		}
+		if want != have && (!want.Numeric() || !have.Numeric()) {
+			mistake := c.At.Key(key).Errorf("%s expects type %s, but %s has type %s", key, want, c.Value.Text(), have)
+			if want == table.Text {
+				mistake.Hint = "write it without quotes"
+			}
+			mistakes.Add(mistake)
+		}
+	}
+	if f, err := parseFormat(c.Format); err == nil && f.verb != 's' && !have.Numeric() {
+		mistakes.Add(c.At.Key("format").Errorf("this format prints a number, but %s has type %s", c.Value.Text(), have).Hintf("%%s prints any value"))
+	}
+	return mistakes.Err()
+}
+
+// Measure returns the claim's value in t. The notes count the missing values that it passed over.
+func (c *Claim) Measure(t *table.Table) (value table.Value, notes []string, err error) {
+	if err := c.Check(t); err != nil {
+		return table.Value{}, nil, err
+	}
+	left, undecided, err := c.rows(t)
+	if err != nil {
+		return table.Value{}, nil, err
+	}
+	if !c.IsSummary() && left.Len() != 1 && len(c.Value.Columns(t)) > 0 {
+		return table.Value{}, nil, c.notOneRow(left.Len(), t.Len())
+	}
+	result, err := c.evaluate(left)
+	if err != nil {
+		return table.Value{}, nil, err
+	}
+	if undecided > 0 && c.IsSummary() {
+		notes = append(notes, "left out "+formula.Count(undecided, "row")+" where the condition is missing")
+	}
+	if result.Skipped > 0 {
+		notes = append(notes, "skipped "+formula.Count(result.Skipped, "missing value"))
+	}
+	return result.Column.Value(0), notes, nil
+}
+
+// rows returns what where leaves of t, and for how many rows it is missing.
+func (c *Claim) rows(t *table.Table) (left *table.Table, undecided int, err error) {
+	if c.Where == nil {
+		return t, 0, nil
+	}
+	result, err := c.Where.PerRow(t, nil)
+	var rows []int
+	if err == nil {
+		rows, err = result.Rows()
+	}
+	if err != nil {
+		return nil, 0, c.At.Key("where").Wrap(err)
+	}
+	return t.Take(rows), result.Missing(), nil
+}
+
+func (c *Claim) evaluate(t *table.Table) (formula.Result, error) {
+	evaluate := c.Value.PerRow
+	if c.IsSummary() || len(c.Value.Columns(t)) == 0 {
+		evaluate = c.Value.PerGroup
+	}
+	result, err := evaluate(t, nil)
+	return result, c.At.Key("value").Wrap(err)
+}
+
+func (c *Claim) notOneRow(left, all int) error {
+	const summarize = "or make value a summary, such as mean(x)"
+	switch {
+	case all == 0:
+		return c.At.Key("value").Errorf("the claim's table has no rows")
+	case c.Where == nil:
+		return c.At.Key("value").Errorf("the claim needs one row, but its table has %d", all).Hintf("pick one with where, %s", summarize)
+	case left == 0:
+		return c.At.Key("where").Errorf("the claim needs one row, but %s is true of none of %d", c.Where.Text(), all)
+	}
+	return c.At.Key("where").Errorf("the claim needs one row, but %s is true of %d", c.Where.Text(), left).Hintf("narrow it, %s", summarize)
+}

@@ -1,0 +1,37 @@
+package step
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/table"
+)
+
+func derive(r *run, t *table.Table) (*table.Table, error) {
+	if len(r.By) > 0 && !slices.ContainsFunc(slices.Collect(maps.Values(r.Derive)), (*formula.Formula).IsSummary) {
+		return nil, r.idleBy()
+	}
+	groups, err := r.groups(t)
+	if err != nil {
+		return nil, err
+	}
+	columns, err := r.define(t, "derive", r.Derive, func(name string, siblings []*table.Column) (formula.Result, error) {
+		f := r.Derive[name]
+		for _, read := range f.Columns(t) {
+			if read != name && r.Derive[read] != nil && slices.Contains(f.Columns(with(t, siblings...)), read) {
+				return formula.Result{}, r.At.Key("derive").Key(name).Errorf("%s reads %s, which this step also replaces", name, read).
+					Hintf("use two steps, to say whether it means the old %s or the new", read)
+			}
+		}
+		return f.PerRow(with(t, siblings...), groups)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return with(t, columns...), nil
+}
+
+func deriveNeeds(s *Step, after needs) needs {
+	return after.made(slices.Collect(maps.Keys(s.Derive))...).readAll(s.Derive).add(true, s.By...)
+}

@@ -1,0 +1,188 @@
+package step
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/refig/refig/figures/table"
+)
+
+// MaxCells is the most cells in a table that lengthen or join makes by repeating rows.
+const MaxCells = 250_000_000
+
+func checkLengthen(s *Step) error {
+	_, _, err := s.stacking()
+	return err
+}
+
+// stacking returns lengthen's pattern, which is nil if it lists columns, and the names of the
+// columns that it makes, the values' last.
+func (s *Step) stacking() (pattern *regexp.Regexp, made []string, err error) {
+	made = []string{""}
+	if len(s.Lengthen) == 1 {
+		if pattern, err = regexp.Compile(s.Lengthen[0]); err != nil {
+			return nil, nil, s.At.Key("lengthen").Errorf("%v", err)
+		}
+		if pattern.NumSubexp() > 0 {
+			made = slices.Clone(pattern.SubexpNames()[1:])
+		}
+	}
+	switch {
+	case len(s.Name) == len(made):
+		copy(made, s.Name)
+	case len(s.Name) == 0 && len(made) == 1:
+		made[0] = cmp.Or(made[0], "name")
+	case len(s.Name) > 0 || slices.Contains(made, ""):
+		return nil, nil, s.At.Key("lengthen").Errorf("name must list %d, one for each group in brackets, but lists %d", len(made), len(s.Name)).
+			Hintf("a group that starts with (?: needs no name")
+	}
+	made = append(made, cmp.Or(s.Value, "value"))
+	for i, name := range made {
+		if name == "" || slices.Contains(made[:i], name) {
+			return nil, nil, s.At.Key("lengthen").Errorf("lengthen needs a different name for each column that it makes, but has %q", made)
+		}
+	}
+	return pattern, made, nil
+}
+
+func lengthen(r *run, t *table.Table) (*table.Table, error) {
+	pattern, made, _ := r.stacking()
+	wide, err := r.wideColumns(t, pattern)
+	if err != nil {
+		return nil, err
+	}
+	rest := table.New(slices.DeleteFunc(slices.Clone(t.Columns), func(c *table.Column) bool {
+		return slices.Contains(wide, c) || isTwin(c, wide)
+	})...)
+	wide = slices.DeleteFunc(slices.Clone(wide), func(c *table.Column) bool { return isTwin(c, wide) })
+	r.note("lengthen", "left out %s ending in __MIN or __MAX", len(t.Columns)-len(rest.Columns)-len(wide), "column")
+	for _, name := range made {
+		if slices.Contains(rest.Names(), name) {
+			return nil, r.At.Key("lengthen").Errorf("lengthen would make a second column %q", name).Hintf("choose another with name or value")
+		}
+	}
+	labels, err := r.labels(wide, pattern, made[:len(made)-1])
+	if err != nil {
+		return nil, err
+	}
+	rest = r.wanted.keep(rest)
+	if err := r.checkSize("lengthen", len(wide)*t.Len(), len(rest.Columns)+len(made)); err != nil {
+		return nil, err
+	}
+	values, err := r.stack(wide, made[len(made)-1])
+	if err != nil {
+		return nil, err
+	}
+	rows, sources := make([]int, values.Len()), make([]int, values.Len())
+	for i := range rows {
+		rows[i], sources[i] = i%t.Len(), i/t.Len()
+	}
+	return table.New(slices.Concat(rest.Take(rows).Columns, labels.Take(sources).Columns, []*table.Column{values})...), nil
+}
+
+func (r *run) checkSize(key string, rows, columns int) error {
+	if rows > MaxCells/max(columns, 1) {
+		return r.At.Key(key).Errorf("%s would make %d rows of %d columns, more than the limit of %d cells", key, rows, columns, MaxCells).
+			Hintf("filter or summarize first")
+	}
+	return nil
+}
+
+func (r *run) wideColumns(t *table.Table, pattern *regexp.Regexp) ([]*table.Column, error) {
+	if pattern == nil {
+		return r.columns(t, "lengthen", r.Lengthen)
+	}
+	wide := slices.DeleteFunc(slices.Clone(t.Columns), func(c *table.Column) bool { return !pattern.MatchString(c.Name) })
+	if len(wide) == 0 {
+		return nil, r.At.Key("lengthen").Errorf("no column matches %s", pattern).Suggest("", t.Names())
+	}
+	return wide, nil
+}
+
+// isTwin reports whether c is the __MIN or __MAX that Weights & Biases exports beside one of the
+// columns. Stacked with it, the twins would count each run three times.
+func isTwin(c *table.Column, columns []*table.Column) bool {
+	base, ok := strings.CutSuffix(c.Name, "__MIN")
+	if !ok {
+		base, ok = strings.CutSuffix(c.Name, "__MAX")
+	}
+	return ok && slices.ContainsFunc(columns, func(other *table.Column) bool { return other.Name == base })
+}
+
+// labels returns a row for each wide column: what the pattern's groups capture of its name, or else all of it.
+func (r *run) labels(wide []*table.Column, pattern *regexp.Regexp, names []string) (*table.Table, error) {
+	captures, owners := make([][]string, len(names)), map[string]string{}
+	for _, c := range wide {
+		parts := []string{c.Name}
+		if pattern != nil && pattern.NumSubexp() > 0 {
+			parts = pattern.FindStringSubmatch(c.Name)[1:]
+		}
+		key := fmt.Sprintf("%q", parts)
+		if owner, taken := owners[key]; taken {
+			return nil, r.At.Key("lengthen").Errorf("the columns %q and %q would both be labelled %s", owner, c.Name, strings.Join(parts, ", ")).
+				Hintf("narrow the pattern, or add a group that tells them apart")
+		}
+		owners[key] = c.Name
+		for i, part := range parts {
+			captures[i] = append(captures[i], part)
+		}
+	}
+	labels := table.New()
+	for i, name := range names {
+		labels.Columns = append(labels.Columns, typed(name, captures[i]))
+	}
+	return labels, nil
+}
+
+// typed returns texts as integers or numbers if all of them are, and no two would become one.
+func typed(name string, texts []string) *table.Column {
+	integers, numbers, spelling := table.Integers(name, nil), table.Numbers(name, nil), map[float64]string{}
+	for _, text := range texts {
+		x, err := strconv.ParseFloat(text, 64)
+		if earlier, seen := spelling[x]; err != nil || math.IsNaN(x-x) || strings.ContainsAny(text, "_xX") || seen && earlier != text {
+			return table.Texts(name, texts)
+		}
+		spelling[x] = text
+		numbers.Floats = append(numbers.Floats, x)
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+			integers.Ints = append(integers.Ints, n)
+		} else if !strings.ContainsAny(text, ".eE") {
+			return table.Texts(name, texts) // too many digits
+		}
+	}
+	if integers.Len() == len(texts) {
+		return integers
+	}
+	return numbers
+}
+
+// stack puts the columns end to end. Their types alone decide the result's, as they would in a schema.
+func (r *run) stack(wide []*table.Column, name string) (*table.Column, error) {
+	common := wide[0].Type
+	for _, c := range wide {
+		switch {
+		case c.Type == common:
+		case c.Type.Numeric() && common.Numeric():
+			common = table.Number
+		default:
+			return nil, r.At.Key("lengthen").Errorf("cannot stack %q, of type %s, with %q, of type %s", wide[0].Name, wide[0].Type, c.Name, c.Type)
+		}
+	}
+	parts := make([]*table.Table, len(wide))
+	for i, c := range wide {
+		if common == table.Number {
+			c = &table.Column{Type: table.Number, Floats: c.AsFloats(), Computed: c.Computed}
+		}
+		parts[i] = table.New(c.Renamed(name))
+	}
+	all, err := table.Stack(parts...)
+	if err != nil {
+		return nil, err
+	}
+	return all.Columns[0], nil
+}

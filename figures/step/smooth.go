@@ -1,0 +1,145 @@
+package step
+
+import (
+	"math"
+	"slices"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/group"
+	"github.com/refig/refig/figures/table"
+)
+
+func checkSmooth(s *Step) error {
+	switch {
+	case (s.Window > 0) == (s.Weight != nil):
+		return s.At.Key("smooth").Errorf("smooth needs either window or weight").
+			Hintf("window = 9 is a moving mean, and weight = 0.9 an exponential one")
+	case s.Trailing && s.Weight != nil:
+		return s.At.Key("trailing").Errorf("trailing goes with window").Hintf("an exponential mean always trails")
+	case len(s.Name) > 0 && len(s.Name) != len(s.Smooth), slices.Contains(s.Name, ""),
+		len(slices.Compact(slices.Sorted(slices.Values(s.Name)))) < len(s.Name):
+		return s.At.Key("name").Errorf("name must list a different name for each column in smooth")
+	}
+	return nil
+}
+
+func smooth(r *run, t *table.Table) (*table.Table, error) {
+	columns, err := r.columns(t, "smooth", r.Smooth)
+	mistakes := diag.All(err)
+	for _, c := range columns {
+		if c != nil && (c.Type == table.Text || c.Type == table.Time) {
+			mistakes.Add(r.At.Key("smooth").Errorf("smooth needs numbers, but %s has type %s", c.Name, c.Type))
+		}
+	}
+	series, err := r.series(t)
+	if mistakes.Add(err); len(mistakes) > 0 {
+		return nil, mistakes
+	}
+	for i, c := range columns {
+		columns[i] = r.smoothColumn(c, series)
+		if len(r.Name) > 0 {
+			columns[i].Name = r.Name[i]
+		}
+	}
+	return with(t, columns...), nil
+}
+
+// series returns the rows of each group, in order. A row with no place in that order is in none.
+func (r *run) series(t *table.Table) ([][]int, error) {
+	keys, err := r.columns(t, "by", r.By)
+	if err != nil {
+		return nil, err
+	}
+	labels := group.Label(t.Len(), keys...)
+	if r.Along == "" {
+		return labels.Rows(), nil
+	}
+	along, err := r.columns(t, "along", []string{r.Along})
+	if err != nil {
+		return nil, err
+	}
+	order, of := sorted(t.Len(), []sortKey{{Column: along[0]}}), make([]int32, t.Len())
+	for i, row := range order {
+		of[i] = labels.Of[row]
+	}
+	labels.Of = of
+	return group.Split(labels, func(i int) (int, bool) { return order[i], !along[0].Value(order[i]).Missing() }), nil
+}
+
+// smoothColumn passes over missing values, which stay missing, so that a metric that is logged on
+// only some rows is smoothed as if it had a table to itself.
+func (r *run) smoothColumn(c *table.Column, series [][]int) *table.Column {
+	raw, smoothed, skipped := c.AsFloats(), slices.Repeat([]float64{math.NaN()}, c.Len()), c.Len()
+	var rows []int
+	var values []float64
+	for _, all := range series {
+		rows, values = slices.Grow(rows[:0], len(all)), slices.Grow(values[:0], len(all))
+		for _, row := range all {
+			if !math.IsNaN(raw[row]) {
+				rows, values = append(rows, row), append(values, raw[row])
+			}
+		}
+		if r.Weight != nil {
+			exponentialMean(values, *r.Weight)
+		} else {
+			movingMean(values, r.Window, r.Trailing)
+		}
+		for i, row := range rows {
+			smoothed[row] = values[i]
+		}
+		skipped -= len(rows)
+	}
+	r.note("smooth "+c.Name, "skipped %s", skipped, "missing value")
+	return &table.Column{Name: c.Name, Type: table.Number, Floats: smoothed, Computed: true}
+}
+
+// exponentialMean replaces each value by Σ weightᵏ x[i−k] / Σ weightᵏ. The divisor removes the pull
+// toward zero at the start.
+func exponentialMean(values []float64, weight float64) {
+	if weight == 0 {
+		return // 0 × inf would be missing
+	}
+	var sum, total float64
+	for i, x := range values {
+		sum, total = float64(weight*sum)+x, float64(weight*total)+1
+		values[i] = sum / total
+	}
+}
+
+// movingMean replaces each value by the mean of its window, which is cut short at the ends.
+// Any window is the tail of one block of that length and the head of the next, so the work does
+// not grow with the window, and nothing is subtracted: a spike leaves no error behind it.
+func movingMean(values []float64, window int, trailing bool) {
+	window = min(window, 2*len(values)+1)
+	heads, tails := slices.Clone(values), slices.Clone(values)
+	for start := 0; start < len(values); start += window {
+		end := min(start+window, len(values))
+		for i, j := start+1, end-2; i < end; i, j = i+1, j-1 {
+			heads[i] += heads[i-1]
+			tails[j] += tails[j+1]
+		}
+	}
+	behind := window / 2
+	if trailing {
+		behind = window - 1
+	}
+	for i := range values {
+		first, last := max(i-behind, 0), min(i-behind+window, len(values))-1
+		switch {
+		case first/window != last/window:
+			values[i] = tails[first] + heads[last]
+		case first%window == 0:
+			values[i] = heads[last]
+		default:
+			values[i] = tails[first]
+		}
+		values[i] /= float64(last - first + 1)
+	}
+}
+
+func smoothNeeds(s *Step, after needs) needs {
+	if after.made(s.Name...); s.Along != "" {
+		after.add(true, s.Along)
+	}
+	return after.add(true, s.Smooth...).add(true, s.By...)
+}

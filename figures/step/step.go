@@ -1,0 +1,211 @@
+// Package step reshapes tables: filter, derive, summarize, sort, lengthen, join and smooth.
+package step
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/table"
+)
+
+// A Step is one verb with its options.
+type Step struct {
+	Filter    *formula.Formula            `toml:"filter" doc:"Keeps the rows where this formula is true."`
+	Derive    map[string]*formula.Formula `toml:"derive" doc:"Adds or replaces columns: a name and a formula for each."`
+	Summarize map[string]*formula.Formula `toml:"summarize" doc:"Reduces each group to one row: a name and a summary, such as mean(x), for each column."`
+	Sort      []string                    `toml:"sort" doc:"Orders the rows by these columns; \"-name\" descends."`
+	Lengthen  []string                    `toml:"lengthen" doc:"Stacks columns into one: those that a regular expression matches, or a list of names."`
+	Join      string                      `toml:"join" doc:"Adds the columns of this table to the rows that match it."`
+	Smooth    []string                    `toml:"smooth" doc:"Averages these columns over neighbouring rows."`
+
+	By       []string `toml:"by" doc:"The columns that divide the rows into groups, for summarize, smooth, and summaries in filter and derive."`
+	Name     []string `toml:"name" doc:"lengthen: a column for each group of the pattern (default \"name\"). smooth: new columns for the results."`
+	Value    string   `toml:"value" doc:"lengthen: the column for the stacked values (default \"value\")."`
+	On       []string `toml:"on" doc:"join: the columns that must match. Without them, the other table has one row, which matches all."`
+	To       []string `toml:"to" doc:"join: the other table's names for the columns in on, if they differ."`
+	How      string   `toml:"how" enum:"left|inner" doc:"join: whether a row with no match is kept (left, the default) or dropped (inner)."`
+	Many     bool     `toml:"many" doc:"join: lets a row match several, and repeats it for each."`
+	Prefix   string   `toml:"prefix" doc:"join: goes before the name of each added column."`
+	Window   int      `toml:"window" min:"1" doc:"smooth: the number of values in a moving mean."`
+	Trailing bool     `toml:"trailing" doc:"smooth: ends the window at each row instead of centring it there."`
+	Weight   *float64 `toml:"weight" min:"0" max:"1" doc:"smooth: the weight of the past in a debiased exponential mean, such as 0.9."`
+	Along    string   `toml:"along" doc:"smooth: the column that orders the rows (default: as they stand)."`
+
+	At diag.Place `toml:"-"`
+}
+
+// A verb is what a step does.
+type verb struct {
+	name    string
+	options []string
+	check   func(s *Step) error // finds the mistakes that need no table; may be nil
+	apply   func(r *run, t *table.Table) (*table.Table, error)
+	need    func(s *Step, after needs) needs
+}
+
+var verbs = []verb{
+	{"filter", []string{"by"}, nil, filter, filterNeeds},
+	{"derive", []string{"by"}, nil, derive, deriveNeeds},
+	{"summarize", []string{"by"}, nil, summarize, summarizeNeeds},
+	{"sort", nil, nil, sortRows, sortNeeds},
+	{"lengthen", []string{"name", "value"}, checkLengthen, lengthen, func(*Step, needs) needs { return nil }},
+	{"join", []string{"on", "to", "how", "many", "prefix"}, checkJoin, join, joinNeeds},
+	{"smooth", []string{"by", "name", "window", "trailing", "weight", "along"}, checkSmooth, smooth, smoothNeeds},
+}
+
+// keys returns the keys that s sets, verbs first.
+func (s *Step) keys() []string {
+	var keys []string
+	for _, key := range []struct {
+		name string
+		set  bool
+	}{
+		{"filter", s.Filter != nil}, {"derive", len(s.Derive) > 0}, {"summarize", len(s.Summarize) > 0},
+		{"sort", len(s.Sort) > 0}, {"lengthen", len(s.Lengthen) > 0}, {"join", s.Join != ""}, {"smooth", len(s.Smooth) > 0},
+		{"by", len(s.By) > 0}, {"name", len(s.Name) > 0}, {"value", s.Value != ""}, {"on", len(s.On) > 0},
+		{"to", len(s.To) > 0}, {"how", s.How != ""}, {"many", s.Many}, {"prefix", s.Prefix != ""},
+		{"window", s.Window != 0}, {"trailing", s.Trailing}, {"weight", s.Weight != nil}, {"along", s.Along != ""},
+	} {
+		if key.set {
+			keys = append(keys, key.name)
+		}
+	}
+	return keys
+}
+
+// verb returns what s does, or the mistakes in its own keys.
+func (s *Step) verb() (verb, error) {
+	names := make([]string, len(verbs))
+	for i, v := range verbs {
+		names[i] = v.name
+	}
+	keys := s.keys()
+	if len(keys) == 0 || !slices.Contains(names, keys[0]) {
+		return verb{}, s.At.Errorf("this step does nothing").Hintf("give it one of %s", strings.Join(names, ", "))
+	}
+	v := verbs[slices.Index(names, keys[0])]
+	var mistakes diag.List
+	for _, key := range keys[1:] {
+		if slices.Contains(names, key) {
+			return v, s.At.Key(key).Errorf("this step has both %s and %s", v.name, key).
+				Hintf("give each a step of its own, in the order that they should run")
+		}
+		if !slices.Contains(v.options, key) {
+			mistakes.Add(s.At.Key(key).Errorf("%s takes no %s", v.name, key).Suggest(key, v.options))
+		}
+	}
+	if v.check != nil {
+		mistakes.Add(v.check(s))
+	}
+	return v, mistakes.Err()
+}
+
+// Check finds the mistakes in steps that need no table at all.
+func Check(steps []Step) error {
+	var mistakes diag.List
+	for i := range steps {
+		_, err := steps[i].verb()
+		mistakes.Add(err)
+	}
+	return mistakes.Err()
+}
+
+// Apply runs the steps on t, and changes neither t nor the others, which are the tables that
+// Tables names. A schema gives a schema, and every mistake that needs no rows. The notes count
+// what was skipped or left unmatched, and never hold a value from the data.
+func Apply(t *table.Table, steps []Step, others map[string]*table.Table) (out *table.Table, notes []string, err error) {
+	if len(steps) == 0 {
+		return t, nil, nil
+	}
+	schema, err := applyToSchema(t, steps, others)
+	if err != nil || t.Len() == 0 {
+		return schema, nil, err
+	}
+	r, wanted := &run{others: others}, needsBefore(steps)
+	for i := range steps {
+		r.Step, r.wanted = &steps[i], wanted[i+1]
+		v, _ := r.verb()
+		if t, err = v.apply(r, t); err != nil {
+			return nil, nil, err
+		}
+	}
+	return t, r.notes, nil
+}
+
+// applyToSchema goes on past a mistake for as long as it knows the columns.
+func applyToSchema(t *table.Table, steps []Step, others map[string]*table.Table) (*table.Table, error) {
+	var mistakes diag.List
+	r := &run{others: others, schema: true}
+	for i := range steps {
+		r.Step = &steps[i]
+		v, err := r.verb()
+		var next *table.Table
+		if err == nil && t != nil {
+			next, err = v.apply(r, t.Take(nil))
+		}
+		mistakes.Add(err)
+		if v.name != "filter" && v.name != "sort" || len(r.keys()) > 1 && err != nil {
+			t = next
+		}
+	}
+	if len(mistakes) > 0 {
+		return nil, mistakes
+	}
+	return t.Take(nil), nil
+}
+
+// A run is a step at work.
+type run struct {
+	*Step
+	others map[string]*table.Table
+	schema bool  // only the columns matter
+	wanted needs // what the later steps read
+	notes  []string
+}
+
+// note records a count, unless it is 0. The format has a %s for the count with its noun.
+func (r *run) note(subject, format string, count int, noun string) {
+	if count > 0 {
+		r.notes = append(r.notes, subject+": "+fmt.Sprintf(format, formula.Count(count, noun)))
+	}
+}
+
+// columns looks up the names that a key lists.
+func (r *run) columns(t *table.Table, key string, names []string) ([]*table.Column, error) {
+	var mistakes diag.List
+	columns := make([]*table.Column, len(names))
+	for i, name := range names {
+		switch columns[i] = t.Column(name); {
+		case columns[i] == nil:
+			mistakes.Add(r.At.Key(key).Errorf("there is no column %q", name).Suggest(name, t.Names()))
+		case slices.Contains(columns[:i], columns[i]):
+			mistakes.Add(r.At.Key(key).Errorf("%s lists %q twice", key, name))
+		}
+	}
+	return columns, mistakes.Err()
+}
+
+// groups divides the rows by the columns in by. It returns nil if there are none.
+func (r *run) groups(t *table.Table) (*formula.Grouping, error) {
+	keys, err := r.columns(t, "by", r.By)
+	if err != nil || len(keys) == 0 {
+		return nil, err
+	}
+	return formula.GroupBy(t, keys...), nil
+}
+
+// with returns t with more columns. One that has the name of an old column takes its place.
+func with(t *table.Table, columns ...*table.Column) *table.Table {
+	out := table.New(slices.Clone(t.Columns)...)
+	for _, c := range columns {
+		if i := slices.Index(out.Names(), c.Name); i >= 0 {
+			out.Columns[i] = c
+		} else {
+			out.Columns = append(out.Columns, c)
+		}
+	}
+	return out
+}
