@@ -1,0 +1,63 @@
+package canvas
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"image"
+	"image/png"
+	"math"
+	"slices"
+)
+
+const (
+	pngSignature = "\x89PNG\r\n\x1a\n"
+	pngHeaderEnd = len(pngSignature) + 25 // where the IHDR chunk ends
+)
+
+func (p *Picture) png(meta Meta) ([]byte, error) {
+	dpi, page := cmp.Or(meta.DPI, DefaultDPI), p.page()
+	dots := func(steps int) float64 { return math.Round(float64(steps) * dpi / (72 * grid)) }
+	width, height := dots(page.Dx()), dots(page.Dy())
+	if !(min(width, height) >= 1) {
+		return nil, fmt.Errorf("at %g dpi the PNG would have no pixels: raise the dpi", dpi)
+	}
+	if width*height > MaxPixels {
+		return nil, fmt.Errorf("at %g dpi the PNG would be %.6g by %.6g pixels, and the limit is %d million: lower the dpi", dpi, width, height, MaxPixels/1_000_000)
+	}
+	file := compress(render(p.items, page, point{X: int(width), Y: int(height)}).onWhite())
+
+	perMetre := binary.BigEndian.AppendUint32(nil, uint32(math.Round(dpi/0.0254)))
+	chunks := appendChunk(nil, "pHYs", slices.Concat(perMetre, perMetre, []byte{1}))
+	for _, text := range [][2]string{{"Title", meta.Title}, {"Description", meta.Description}, {"Software", "refig"}, {"Sidecars", meta.sums()}} {
+		if text[1] != "" { // iTXt holds UTF-8; the zeros say uncompressed, and in no stated language
+			chunks = appendChunk(chunks, "iTXt", []byte(text[0]+"\x00\x00\x00\x00\x00"+text[1]))
+		}
+	}
+	return slices.Insert(file, pngHeaderEnd, chunks...), nil
+}
+
+func (r *raster) onWhite() *image.RGBA {
+	img := image.NewRGBA(box{Max: r.size})
+	for i, p := range r.pixels {
+		p += pixel(0xffff-p.alpha()) * 0x0001000100010001
+		binary.LittleEndian.PutUint32(img.Pix[4*i:], uint32(p>>8&0xff|p>>16&0xff00|p>>24&0xff0000|0xff000000))
+	}
+	return img
+}
+
+// compress returns a PNG file of an image that is not empty.
+func compress(img image.Image) []byte {
+	var file bytes.Buffer
+	_ = png.Encode(&file, img) // writing to memory cannot fail
+	return file.Bytes()
+}
+
+func appendChunk(file []byte, kind string, data []byte) []byte {
+	file = binary.BigEndian.AppendUint32(file, uint32(len(data)))
+	start := len(file)
+	file = append(append(file, kind...), data...)
+	return binary.BigEndian.AppendUint32(file, crc32.ChecksumIEEE(file[start:]))
+}

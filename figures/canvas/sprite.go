@@ -1,0 +1,86 @@
+package canvas
+
+import "slices"
+
+// phases is the number of positions within a pixel, each way, that a marker can take.
+const phases = 4
+
+// A speck is one pixel of a marker.
+type speck struct {
+	x, y   int32
+	stroke pixel
+	fill   uint64 // how much of the fill shows
+}
+
+// markers rasterises the shape once for each phase, and copies it to each point.
+func (r *raster) markers(m *markers) {
+	const step = unitsPerPixel / phases
+	one, visible := m.shape.bounds(), r.visible()
+	frame := box{Min: r.offset(one.Min), Max: r.offset(one.Max)}.Canon()
+	frame = box{Min: frame.Min.Div(unitsPerPixel), Max: frame.Max.Div(unitsPerPixel)}.Inset(-2)
+	if len(m.at) <= phases*phases || frame.Dx()*frame.Dy() > len(r.pixels)/(phases*phases) {
+		for i, at := range slices.Backward(m.at) {
+			r.shape(&shape{path: m.shape.path, fill: m.fill(i), pen: m.shape.pen}, at)
+		}
+		return
+	}
+	var sprites [phases][phases][]speck
+	var inked box
+	for y := range phases {
+		for x := range phases {
+			sprites[y][x] = r.sprite(&m.shape, frame, point{X: x*step + step/2, Y: y*step + step/2})
+			for _, s := range sprites[y][x] {
+				corner := point{X: int(s.x), Y: int(s.y)}
+				inked = inked.Union(box{Min: corner, Max: corner.Add(point{X: 1, Y: 1})})
+			}
+		}
+	}
+	for i, at := range slices.Backward(m.at) {
+		at = r.locate(at)
+		home := point{X: at.X >> 8, Y: at.Y >> 8}
+		covered := inked.Add(home)
+		if r.hides(covered.Intersect(visible)) {
+			continue
+		}
+		fill, inside := premultiply(m.fill(i)), covered.In(visible)
+		for _, s := range sprites[at.Y&0xff/step][at.X&0xff/step] {
+			if p := home.Add(point{X: int(s.x), Y: int(s.y)}); inside || p.In(visible) {
+				r.under(p.X, p.Y, s.stroke+fill.times(s.fill))
+			}
+		}
+	}
+}
+
+// sprite rasterises s, shifted by less than a pixel. Frame holds it, in pixels.
+func (r *raster) sprite(s *shape, frame box, shift point) []speck {
+	shift = shift.Sub(frame.Min.Mul(unitsPerPixel))
+	contours := s.path.contours(func(p point) point { return r.offset(p).Add(shift) })
+	m, specks := newMask(frame.Size()), make([]speck, frame.Dx()*frame.Dy())
+	if s.pen.color.A > 0 {
+		r.stroke(m, contours, s.pen)
+		m.drain(func(x, y int, coverage uint64) {
+			specks[y*frame.Dx()+x].stroke = premultiply(s.pen.color).times(coverage)
+		})
+	}
+	m.fill(contours)
+	m.drain(func(x, y int, coverage uint64) {
+		s := &specks[y*frame.Dx()+x]
+		s.fill = coverage * (whole - s.stroke.alpha()) / whole
+	})
+	for i := range specks {
+		specks[i].x, specks[i].y = int32(frame.Min.X+i%frame.Dx()), int32(frame.Min.Y+i/frame.Dx())
+	}
+	return slices.DeleteFunc(specks, func(s speck) bool { return s.stroke == 0 && s.fill == 0 })
+}
+
+// hides reports whether every tile that meets an area is opaque.
+func (r *raster) hides(area box) bool {
+	for y := area.Min.Y >> 3; y <= (area.Max.Y-1)>>3; y++ {
+		for x := area.Min.X >> 3; x <= (area.Max.X-1)>>3; x++ {
+			if r.opaque[y*r.mask.stride+x] < 64 {
+				return false
+			}
+		}
+	}
+	return true
+}
