@@ -3,7 +3,9 @@ package typeset
 import (
 	"sync"
 
+	"codeberg.org/go-fonts/dejavu/dejavumathtexgyre"
 	"codeberg.org/go-fonts/dejavu/dejavusans"
+	"codeberg.org/go-fonts/liberation/liberationmonoregular"
 	"codeberg.org/go-fonts/liberation/liberationsansbold"
 	"codeberg.org/go-fonts/liberation/liberationsansbolditalic"
 	"codeberg.org/go-fonts/liberation/liberationsansitalic"
@@ -12,53 +14,119 @@ import (
 	"codeberg.org/go-fonts/liberation/liberationserifbolditalic"
 	"codeberg.org/go-fonts/liberation/liberationserifitalic"
 	"codeberg.org/go-fonts/liberation/liberationserifregular"
+	"golang.org/x/image/font/sfnt"
 )
 
+// A shape picks one face of a family.
 type shape uint8
+
+const (
+	upright shape = 0
+	italic  shape = 1
+	bold    shape = 2
+)
 
 func shapeOf(isBold, isItalic bool) (s shape) {
 	if isBold {
-		s |= 2
+		s |= bold
 	}
 	if isItalic {
-		s |= 1
+		s |= italic
 	}
 	return s
 }
 
-type family [4]func() *Font
-
-func (f *family) face(s shape) *Font { return f[s]() }
-
-func builtIn(name string, data []byte) func() *Font {
-	return sync.OnceValue(func() *Font {
-		f, err := parseFont(name, data)
-		if err != nil {
-			panic(err)
-		}
-		return f
-	})
+// A family is up to four faces, and the family that supplies what they lack.
+type family struct {
+	faces    [4]func() *Font // by shape; nil where there is none
+	scale    length          // of its glyphs, if not one
+	fallback *family
+	chars    memo[shaped, *char]
 }
 
+type shaped struct {
+	r     rune
+	shape shape
+}
+
+// DejaVu's capitals are a tenth taller than Liberation's.
+const dejaVuScale = 900 * milli
+
 var (
-	serif = family{
+	serifFamily = &family{fallback: mathFamily, faces: [4]func() *Font{
 		builtIn("LiberationSerif", liberationserifregular.TTF),
 		builtIn("LiberationSerif-Italic", liberationserifitalic.TTF),
 		builtIn("LiberationSerif-Bold", liberationserifbold.TTF),
 		builtIn("LiberationSerif-BoldItalic", liberationserifbolditalic.TTF),
-	}
-	sans = family{
+	}}
+	sansFamily = &family{fallback: mathFamily, faces: [4]func() *Font{
 		builtIn("LiberationSans", liberationsansregular.TTF),
 		builtIn("LiberationSans-Italic", liberationsansitalic.TTF),
 		builtIn("LiberationSans-Bold", liberationsansbold.TTF),
 		builtIn("LiberationSans-BoldItalic", liberationsansbolditalic.TTF),
-	}
-	dejaVuSans = builtIn("DejaVuSans", dejavusans.TTF)
+	}}
+	monoFamily = &family{fallback: sansFamily, scale: 920 * milli, faces: [4]func() *Font{
+		builtIn("LiberationMono", liberationmonoregular.TTF),
+	}}
+	mathFamily = &family{fallback: lastFamily, scale: dejaVuScale, faces: [4]func() *Font{
+		builtIn("DejaVuMathTeXGyre", dejavumathtexgyre.TTF),
+	}}
+	lastFamily = &family{scale: dejaVuScale, faces: [4]func() *Font{
+		builtIn("DejaVuSans", dejavusans.TTF),
+	}}
 )
 
-func newFamily(o Options) (*family, error) {
-	if o.Sans {
-		return &sans, nil
-	}
-	return &serif, nil
+func builtIn(name string, data []byte) func() *Font {
+	return sync.OnceValue(func() *Font {
+		parsed, err := sfnt.Parse(data)
+		if err != nil {
+			panic("typeset: built-in font " + name + ": " + err.Error())
+		}
+		return &Font{Name: name, Data: data, sfnt: parsed}
+	})
 }
+
+// char returns the glyph for r in this family or a fallback, or nil if there is none.
+// A missing italic is made by slanting. A missing bold comes from the nearest family that has one.
+func (f *family) char(r rune, s shape) *char {
+	if f == nil {
+		return nil
+	}
+	return f.chars.get(shaped{r, s}, func() *char {
+		if c := f.own(r, s); c != nil {
+			return c
+		}
+		if c := f.fallback.char(r, s); c != nil {
+			return c
+		}
+		return f.own(r, s&^bold)
+	})
+}
+
+// own is char without the fallback.
+func (f *family) own(r rune, s shape) *char {
+	face, synthetic := f.faces[s], false
+	if face == nil {
+		face, synthetic = f.faces[s&^italic], true
+	}
+	if face == nil || face().char(r) == nil {
+		return nil
+	}
+	c := *face().char(r)
+	if f.scale != 0 {
+		c.scale = f.scale
+	}
+	c.italic = s&italic != 0
+	if symbol := f == mathFamily || f == lastFamily; symbol && !hasItalic(r) {
+		c.italic = false
+	}
+	if synthetic && c.italic {
+		c.slant = italicSlant
+		c.ink.left += c.slant.times(c.ink.bottom)
+		c.ink.right += c.slant.times(c.ink.top)
+	}
+	return &c
+}
+
+// italicSlant is about how far italics lean: tan 12°.
+const italicSlant = 213 * milli

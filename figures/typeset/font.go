@@ -1,7 +1,6 @@
 package typeset
 
 import (
-	"fmt"
 	"sync"
 
 	"golang.org/x/image/font"
@@ -28,29 +27,33 @@ type char struct {
 	r       rune
 	advance length
 	ink     rect
+	scale   length // shrinks a borrowed glyph to match the text around it
+	italic  bool
+	slant   length // of a synthetic italic
+	damaged bool
 }
-
-// A rect bounds some ink.
-type rect struct{ left, right, bottom, top length }
 
 // A memo remembers the results of a pure function.
-type memo[K comparable, V any] struct{ known sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	v, ok := m.known.Load(key)
-	if !ok {
-		v, _ = m.known.LoadOrStore(key, compute())
-	}
-	value, _ := v.(V)
-	return value
+type memo[K comparable, V any] struct {
+	mutex sync.RWMutex
+	known map[K]V
 }
 
-func parseFont(name string, data []byte) (*Font, error) {
-	parsed, err := sfnt.Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("it is not a sound TrueType file: %w", err)
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	m.mutex.RLock()
+	value, ok := m.known[key]
+	m.mutex.RUnlock()
+	if ok {
+		return value
 	}
-	return &Font{Name: name, Data: data, sfnt: parsed}, nil
+	value = compute()
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.known == nil {
+		m.known = map[K]V{}
+	}
+	m.known[key] = value
+	return value
 }
 
 // unscaled is the size at which sfnt answers in the font's own units.
@@ -98,26 +101,26 @@ func (f *Font) Advance(id uint16) float64 {
 	return f.thousandths(advance)
 }
 
-// char returns the glyph for r, or nil if the font has no sound one.
+// char returns the glyph for r, or nil if the font has none.
 func (f *Font) char(r rune) *char {
 	return f.chars.get(r, func() *char {
 		var buffer sfnt.Buffer
 		id, err := f.sfnt.GlyphIndex(&buffer, r)
-		if err != nil || id == 0 {
+		if err == nil && id == 0 {
 			return nil
 		}
-		b, advance, err := f.sfnt.GlyphBounds(&buffer, id, f.unscaled(), font.HintingNone)
-		if err != nil {
-			return nil
-		}
+		b, advance, boundsErr := f.sfnt.GlyphBounds(&buffer, id, f.unscaled(), font.HintingNone)
 		ink := rect{f.length(b.Min.X), f.length(b.Max.X), f.length(-b.Max.Y), f.length(-b.Min.Y)}
-		return &char{font: f, id: uint16(id), r: r, advance: f.length(advance), ink: ink}
+		return &char{font: f, id: uint16(id), r: r, advance: f.length(advance), ink: ink, scale: em, damaged: err != nil || boundsErr != nil}
 	})
 }
 
 // kerning returns the room to add between two neighbours, of which the first may be nil.
 func kerning(a, b *char) length {
-	if a == nil || a.font != b.font {
+	if a == nil || a.font != b.font || a.r == ' ' || b.r == ' ' {
+		return 0
+	}
+	if isDigit(a.r) && isDigit(b.r) { // numbers line up in columns
 		return 0
 	}
 	f := a.font

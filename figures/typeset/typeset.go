@@ -5,10 +5,7 @@
 package typeset
 
 import (
-	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
+	"math"
 
 	"github.com/refig/refig/figures/diag"
 )
@@ -68,7 +65,7 @@ type Glyph struct {
 	ID         uint16
 	Rune       rune // maps to ID in Font's cmap
 	X, Y, Size float64
-	StretchY   float64 // 1 unless a delimiter or radical is grown
+	StretchY   float64 // 1 unless a delimiter, radical, prime or wide accent is fitted
 	Slant      float64 // 0 unless italic is synthetic
 }
 
@@ -77,53 +74,69 @@ type Rule struct{ X, Y, Width, Height float64 }
 
 // A Setter sets labels. It is safe for concurrent use.
 type Setter struct {
-	family *family
+	family             *family
+	sans               bool
+	macros             map[string]macro
+	capHeight, descent length
 }
 
-// New returns a Setter. It is cheap: the built-in fonts are parsed on first use, once a process.
+// New returns a Setter. It is cheap: each built-in font is parsed on first use, once a process.
 func New(options Options) (*Setter, error) {
+	var mistakes diag.List
 	family, err := newFamily(options)
-	if err != nil {
+	mistakes.Add(err)
+	macros, err := parseMacros(options.Macros)
+	mistakes.Add(err)
+	if err := mistakes.Err(); err != nil {
 		return nil, err
 	}
-	return &Setter{family: family}, nil
+	s := &Setter{family: family, sans: options.Sans, macros: macros, capHeight: family.char('H', upright).ink.top}
+	for _, r := range "gpy(|" {
+		s.descent = max(s.descent, -family.char(r, upright).ink.bottom)
+	}
+	return s, nil
 }
 
 // Set sets an author's label: $…$ is maths, \$ is a dollar, and a newline breaks the line.
+// Dollars that mean money, and any of % & # _ ^ ~ { }, are plain text.
 func (s *Setter) Set(text string, style Style) (*Block, error) {
-	return s.Plain(text, style)
+	return s.set(text, style, tokenize)
 }
 
 // Plain sets a column's name or a data value, in which nothing is maths.
 func (s *Setter) Plain(text string, style Style) (*Block, error) {
-	if len(text) > MaxLength || !utf8.ValidString(text) {
-		return nil, diag.Place{}.Errorf("bad label")
-	}
-	text = norm.NFC.String(text)
-	face := s.family.face(shapeOf(style.Bold, style.Italic))
-	b := &Block{Text: text, CapHeight: 0.66 * style.Size, Ascent: 0.7 * style.Size}
-	for i, line := range strings.Split(text, "\n") {
-		var x length
-		var last *char
-		for _, r := range line {
-			c := face.char(r)
-			if c == nil {
-				c = dejaVuSans().char(r)
-			}
-			if c == nil {
-				return nil, diag.Place{}.Errorf("no font has %q (%U)", r, r)
-			}
-			x += kerning(last, c)
-			b.Glyphs = append(b.Glyphs, Glyph{c.font, c.id, r, float64(x) / em * style.Size, -1.2 * float64(i) * style.Size, style.Size, 1, 0})
-			x += c.advance
-			last = c
-		}
-		b.Width = max(b.Width, float64(x)/em*style.Size)
-		b.Descent = (1.2*float64(i) + 0.22) * style.Size
-	}
-	return b, nil
+	return s.set(text, style, literal)
 }
 
-type length int64
+func (s *Setter) set(text string, style Style, read func(string) ([]token, error)) (*Block, error) {
+	if sensible := style.Size > 0 && style.Size <= MaxSize; !sensible {
+		return nil, errorf("text cannot be set at %g pt", style.Size).Hintf("choose a size above 0 and up to %d", MaxSize)
+	}
+	text, err := clean(text)
+	if err != nil {
+		return nil, err
+	}
+	tokens, err := read(text)
+	if err != nil {
+		return nil, err
+	}
+	p := parser{Setter: s, input: newInput(tokens)}
+	if style.MinSize > 0 {
+		p.minSize = length(math.Ceil(min(style.MinSize/style.Size, 1) * em))
+	}
+	lines := p.lines(context{level: textLevel, family: s.family, shape: shapeOf(style.Bold, style.Italic)})
+	if p.err != nil {
+		return nil, p.err
+	}
+	return s.block(lines, style), nil
+}
 
-const em = 1_000_000
+// A parser reads one label and lays it out as it goes.
+type parser struct {
+	*Setter
+	input
+	minSize length
+}
+
+// errorf returns a mistake whose place the caller knows.
+func errorf(format string, args ...any) *diag.Error { return diag.Place{}.Errorf(format, args...) }
