@@ -17,7 +17,10 @@ type Options struct {
 
 	Columns   []string          `toml:"columns" doc:"The columns to keep; or, for a file with no header, the names of all its columns."`
 	Header    *int              `toml:"header" min:"0" doc:"The line that holds the column names, or 0 if there is none. Found by default."`
-	Footer    int               `toml:"footer" min:"0" doc:"How many rows at the end, such as totals, are not data."`
+	Start     int               `toml:"start" min:"0" doc:"The line on which the data starts, if not just below the header."`
+	Footer    *int              `toml:"footer" min:"0" doc:"How many rows at the end, such as totals, are not data."`
+	Comments  *bool             `toml:"comments" doc:"Whether lines that start with # are comments. Needed if one could be data."`
+	Ragged    bool              `toml:"ragged" doc:"Whether a row may stop short, leaving its last cells missing."`
 	Sheet     string            `toml:"sheet" doc:"The sheet of an xlsx workbook. Needed if several hold data."`
 	Array     string            `toml:"array" doc:"The array of an npz file, or the dotted key of the records in a JSON file."`
 	Encoding  string            `toml:"encoding" doc:"The encoding of text with no byte-order mark, such as windows-1252. UTF-8 by default."`
@@ -44,7 +47,10 @@ func (o *Options) Check() error {
 	if o.Header != nil && *o.Header < 0 {
 		errs.Add(o.At.Key("header").Errorf("header is a line number, or 0 for none"))
 	}
-	if o.Footer < 0 {
+	if o.Start < 0 || o.Start > 0 && o.Header != nil && o.Start <= *o.Header {
+		errs.Add(o.At.Key("start").Errorf("start is the number of a line below the header"))
+	}
+	if o.Footer != nil && *o.Footer < 0 {
 		errs.Add(o.At.Key("footer").Errorf("footer is a number of rows"))
 	}
 	if _, err := htmlindex.Get(o.Encoding); o.Encoding != "" && err != nil {
@@ -65,4 +71,20 @@ func (o *Options) Check() error {
 			string(table.Number), string(table.Integer), string(table.Text), string(table.Bool), string(table.Time))
 	}
 	return errs.Err()
+}
+
+// refuseOthers reports the first option that is set although the format has no use for it.
+func (f *file) refuseOthers(format string, useful ...string) error {
+	for _, option := range []struct {
+		key string
+		set bool
+	}{
+		{"header", f.Header != nil}, {"start", f.Start > 0}, {"footer", f.Footer != nil},
+		{"sheet", f.Sheet != ""}, {"array", f.Array != ""}, {"delimiter", f.Delimiter != ""},
+	} {
+		if option.set && !slices.Contains(useful, option.key) {
+			return f.errorf(0, "the file is %s, to which %s does not apply", format, option.key).Hintf("remove %s", option.key)
+		}
+	}
+	return nil
 }

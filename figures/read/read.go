@@ -1,51 +1,168 @@
-// Package read turns users' data files into typed tables.
+// Package read turns users' data files into typed tables. What a file leaves open is
+// never guessed: the error names the cell, and the option that settles it.
 package read
 
 import (
 	"bytes"
-	"encoding/csv"
+	"fmt"
+	"runtime"
 	"strconv"
+	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/table"
 )
 
-// Table reads the content of the file called name. If only is not nil, other columns may be left out.
-// The notes say what was skipped, and hold nothing of the data.
+// The limits on one file.
+const (
+	MaxRows    = 100_000_000
+	MaxColumns = 100_000
+	MaxCells   = 400_000_000 // in the columns that are read
+	MaxBytes   = 2 << 30     // once decompressed
+)
+
+// Table reads the content of the file called name. The format is found from the content.
+//
+// If only is not nil, it lists the columns that matter: mistakes in others are ignored, and the
+// others are left out unless one of only is absent. The notes count the lines that were skipped,
+// and hold nothing of the data. The table shares no memory with content.
 func Table(name string, content []byte, o Options, only []string) (t *table.Table, notes []string, err error) {
 	if err := o.Check(); err != nil {
 		return nil, nil, err
 	}
-	at := diag.Place{File: name}
-	rows, err := csv.NewReader(bytes.NewReader(content)).ReadAll()
+	f := &file{Options: o, name: name, only: only}
+	if t, err = f.read(content); err != nil {
+		return nil, nil, err
+	}
+	return t, f.notes, nil
+}
+
+// A file is one reading in progress.
+type file struct {
+	Options
+	name  string
+	only  []string
+	notes []string
+
+	// pointInDoubt is set if the file seems to come from where 1.234 means a thousand and more.
+	pointInDoubt bool
+}
+
+func (f *file) read(content []byte) (t *table.Table, err error) {
+	starts := func(magic string) bool { return bytes.HasPrefix(content, []byte(magic)) }
+	if starts("\x1f\x8b") {
+		if content, err = gunzip(content); err != nil {
+			return nil, f.wrap(err)
+		}
+	}
+	switch {
+	case starts("PK\x03\x04"):
+		return f.zip(content)
+	case starts("PAR1") && (bytes.HasSuffix(content, []byte("PAR1")) || bytes.IndexByte(content, 0) >= 0):
+		return f.parquet(content)
+	case starts(npyMagic):
+		return f.npy(content)
+	}
+	for _, other := range otherFormats {
+		if starts(other.magic) {
+			return nil, f.errorf(0, "the file is %s, which cannot be read", other.name).Hintf("%s", other.hint)
+		}
+	}
+	text, err := f.decode(content)
 	if err != nil {
-		return nil, nil, at.Wrap(err)
+		return nil, err
 	}
-	if len(rows) == 0 {
-		return nil, nil, at.Errorf("the file is empty")
+	if isJSON(f.name, text) {
+		return f.json(text)
 	}
-	t = table.New()
-	for i, name := range rows[0] {
-		ints, floats, texts := table.Integers(name, nil), table.Numbers(name, nil), table.Texts(name, nil)
-		for _, row := range rows[1:] {
-			texts.Append(table.TextValue(row[i]))
-			if row[i] == "" || row[i] == "NA" {
-				ints.Append(table.Value{})
-				floats.Append(table.Value{})
-			}
-			if n, err := strconv.ParseInt(row[i], 10, 64); err == nil {
-				ints.Append(table.IntegerValue(n))
-			}
-			if x, err := strconv.ParseFloat(row[i], 64); err == nil {
-				floats.Append(table.NumberValue(x))
-			}
+	return f.csv(text)
+}
+
+const convertHint = "save it as CSV or Parquet, or convert it in a command table"
+
+// otherFormats are what users may well hand over, known only so that the error can name them.
+var otherFormats = [...]struct{ magic, name, hint string }{
+	{"version https://git-lfs", "a Git LFS pointer", "fetch the data with git lfs pull"},
+	{"\xd0\xcf\x11\xe0", "an old or encrypted Excel workbook", "save it as xlsx, with no password"},
+	{"\x89HDF", "HDF5", convertHint},
+	{"ARROW1\x00", "Feather", convertHint},
+	{"MATLAB 5.0 MAT", "a MATLAB file", convertHint},
+	{"MATLAB 7.3 MAT", "a MATLAB file", convertHint},
+	{"SQLite format 3", "an SQLite database", convertHint},
+	{"\x80\x04\x95", "a Python pickle", convertHint},
+	{"\x80\x05\x95", "a Python pickle", convertHint},
+	{"\x28\xb5\x2f\xfd", "compressed with zstd", "use gzip"},
+	{"\xfd7zXZ", "compressed with xz", "use gzip"},
+	{"BZh91AY", "compressed with bzip2", "use gzip"},
+	{"<!DOCTYPE", "a web page", "download the data itself"},
+	{"<!doctype", "a web page", "download the data itself"},
+	{"<?xml", "XML", convertHint},
+}
+
+func (f *file) errorf(line int, format string, args ...any) *diag.Error {
+	return diag.Place{File: f.name, Line: line}.Errorf(format, args...)
+}
+
+// wrap places err in the file.
+func (f *file) wrap(err error) error { return diag.Place{File: f.name}.Wrap(err) }
+
+// noteSkipped notes that n things were skipped, if any were.
+func (f *file) noteSkipped(n int, thing string) {
+	if n > 0 {
+		f.notes = append(f.notes, "skipped "+count(n, thing))
+	}
+}
+
+// checkSize refuses a table that is past a limit.
+func (f *file) checkSize(rows, columns int) error {
+	switch {
+	case rows > MaxRows:
+		return f.errorf(0, "the file has more than %d rows, the limit", MaxRows).Hintf("summarize it in a command table")
+	case columns > MaxColumns:
+		return f.errorf(0, "the file has more than %d columns, the limit", MaxColumns).Hintf("save it with a row for each observation")
+	case rows*columns > MaxCells:
+		return f.errorf(0, "the file has more than %d cells, the limit", MaxCells).Hintf("choose fewer with columns")
+	}
+	return nil
+}
+
+func count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return fmt.Sprintf("%d %s", n, thing)
+}
+
+// show quotes a cell for a message, shortened if need be.
+func show(cell string) string {
+	const longest = 60
+	if utf8.RuneCountInString(cell) > longest {
+		return fmt.Sprintf("%.*q…", longest, cell)
+	}
+	return strconv.Quote(cell)
+}
+
+// inParallel runs n jobs on all cores, and returns the error of the first in order that failed.
+func inParallel(n int, job func(i int) error) error {
+	if n == 1 {
+		return job(0)
+	}
+	errs := make([]error, n)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		group.Go(func() error {
+			errs[i] = job(i)
+			return nil
+		})
+	}
+	_ = group.Wait()
+	for _, err := range errs {
+		if err != nil {
+			return err
 		}
-		for _, c := range []*table.Column{ints, floats, texts} {
-			if c.Len() == texts.Len() {
-				t.Columns = append(t.Columns, c)
-				break
-			}
-		}
 	}
-	return t, nil, nil
+	return nil
 }

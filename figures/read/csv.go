@@ -1,0 +1,109 @@
+package read
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/refig/refig/figures/table"
+)
+
+// chunkSize is how much text one core takes at a time.
+const chunkSize = 1 << 18
+
+// sepLine matches the first line by which Excel is told the delimiter.
+var sepLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^"?(?i:sep)=([\t -!#-~])"?[,;]*\r?\n`) })
+
+// csv reads delimited text.
+func (f *file) csv(text string) (*table.Table, error) {
+	if err := f.refuseOthers("delimited text", "header", "start", "footer", "delimiter"); err != nil {
+		return nil, err
+	}
+	if start := text[:min(len(text), chunkSize)]; strings.Contains(strings.ReplaceAll(start+"\n", "\r\n", ""), "\r") {
+		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	}
+	s := splitter{file: f, text: text, line: 1}
+	if m := sepLine().FindStringSubmatch(text[:min(len(text), chunkSize)]); m != nil {
+		s.text, s.line, s.delimiter = text[len(m[0]):], 2, m[1][0]
+	}
+	switch {
+	case f.Delimiter == `\t`:
+		s.delimiter = '\t'
+	case f.Delimiter != "":
+		s.delimiter = f.Delimiter[0]
+	case s.delimiter == 0:
+		s.delimiter = s.findDelimiter()
+	}
+	chunks := s.chunks()
+	t, err := f.grid(chunks, s.delimiter)
+	if err != nil && len(chunks) > 1 && strings.Contains(text, `"`) {
+		// A stray quote can put a cut inside a quoted cell, which then seems never to close.
+		return f.grid([]part{s.part()}, s.delimiter)
+	}
+	return t, err
+}
+
+// chunks cuts the text at line ends that have an even number of quotes before them.
+func (s splitter) chunks() []part {
+	var parts []part
+	for rest := s.text; rest != ""; {
+		end := min(len(rest), chunkSize)
+		quotes := strings.Count(rest[:end], `"`)
+		for line := range strings.Lines(rest[end:]) {
+			end += len(line)
+			if quotes += strings.Count(line, `"`); quotes%2 == 0 {
+				break
+			}
+		}
+		s.text, rest = rest[:end], rest[end:]
+		p := s.part()
+		parts = append(parts, p)
+		s.line += p.most
+	}
+	return parts
+}
+
+func (s splitter) part() part {
+	lines := strings.Count(s.text, "\n")
+	if !strings.HasSuffix(s.text, "\n") {
+		lines++
+	}
+	return part{most: lines, each: s.each}
+}
+
+// oneColumn is the delimiter of a file that has none.
+const oneColumn = '\n'
+
+// findDelimiter returns the delimiter that cuts most of the first rows into equally many cells.
+func (s splitter) findDelimiter() byte {
+	sample := func(delimiter byte) []row {
+		s.delimiter = delimiter
+		rows, _ := s.file.head([]part{{each: s.each}}) // a wrong delimiter may well end in an error
+		return slices.DeleteFunc(rows, func(r row) bool { return r.hash == comment })
+	}
+	lines := sample(oneColumn)
+	best, bestScore := byte(oneColumn), 0
+	// In order of preference: commas also occur in numbers, and spaces anywhere.
+	for _, delimiter := range []byte("\t;,| ") {
+		if !slices.ContainsFunc(lines, func(r row) bool { return strings.IndexByte(r.cells[0], delimiter) >= 0 || r.quoted }) {
+			continue
+		}
+		rows := sample(delimiter)
+		width, score := usualWidth(rows)
+		if score == 0 || score == 1 && len(rows[0].cells) != width && len(rows[0].cells) == 1 {
+			continue
+		}
+		if delimiter == ' ' && (2*bestScore > len(lines) || 2*score <= len(rows) || !slices.ContainsFunc(rows, row.hasValue)) {
+			continue
+		}
+		// One name above cells such as 1,5 or 1 000 is one column.
+		if len(rows[0].cells) == 1 && !slices.ContainsFunc(lines[1:], func(r row) bool { return classify(r.cells[0]).kind == word }) {
+			continue
+		}
+		if score > bestScore {
+			best, bestScore = delimiter, score
+		}
+	}
+	return best
+}

@@ -1,0 +1,187 @@
+package read
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// dateOrders are the conventions for dates.
+var dateOrders = []string{"dmy", "mdy", "ymd"}
+
+// plainTime parses an ISO 8601 date or time, to microseconds since 1970. With no zone it is in UTC.
+func plainTime(cell string) (int64, bool) {
+	if len(cell) < len(time.DateOnly) || cell[4] != '-' {
+		return 0, false
+	}
+	layout := time.DateOnly
+	if len(cell) > len(layout) {
+		if layout = time.DateTime; cell[10] == 'T' {
+			layout = "2006-01-02T15:04:05"
+		}
+		if strings.ContainsAny(cell[11:], "Z+-") {
+			if layout = "2006-01-02 15:04:05Z07:00"; cell[10] == 'T' {
+				layout = time.RFC3339
+			}
+		}
+	}
+	t, err := time.ParseInLocation(layout, cell, time.UTC)
+	return t.UnixMicro(), err == nil
+}
+
+var (
+	// clockPattern matches the time of day that ends a date.
+	clockPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)? ?(?:([+-]\d\d):?(\d\d)?)?$`)
+	})
+	// dayPattern matches three fields, with a weekday before them perhaps.
+	dayPattern = sync.OnceValue(func() *regexp.Regexp {
+		const field = `(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?`
+		return regexp.MustCompile(`^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?` + field + `([-/., 年]{1,3}| of )` + field + `([-/., 月]{1,3})` + field + `日?$`)
+	})
+)
+
+// A moment is a date as people write it, taken apart.
+type moment struct {
+	fields [3]string
+	clock  time.Duration // since midnight, less the zone's offset
+}
+
+func momentOf(cell string) (m moment, ok bool) {
+	const shortest, longest = len("1/1/26"), 64
+	if len(cell) < shortest || len(cell) > longest || !strings.ContainsAny(cell, "-/. 年") {
+		return m, false
+	}
+	day := strings.ToLower(cell)
+	if colon := strings.IndexByte(day, ':'); colon >= 0 {
+		start := strings.LastIndexAny(day[:colon], " t_")
+		if m.clock, ok = clockOf(day[start+1:]); !ok || start < 0 {
+			return m, false
+		}
+		day = strings.TrimSuffix(strings.TrimRight(day[:start], " ,"), " at")
+	}
+	match := dayPattern().FindStringSubmatch(day)
+	if match == nil {
+		return m, false
+	}
+	m.fields = [3]string{match[1], match[3], match[5]}
+	if digits := match[1] + match[3] + match[5]; allDigits(digits) {
+		// 1.2.10 is a version, and 1 2 2026 is a list.
+		return m, match[2] == "年" || match[2] == match[4] && (match[2] == "/" || len(digits) >= 6 && strings.ContainsAny(match[2], "-."))
+	}
+	return m, true
+}
+
+func clockOf(text string) (time.Duration, bool) {
+	match := clockPattern().FindStringSubmatch(text)
+	if match == nil {
+		return 0, false
+	}
+	field := func(i int) time.Duration {
+		n, _ := strconv.Atoi(match[i]) // an absent field is 0
+		return time.Duration(n)
+	}
+	match[4] = (match[4] + "000000")[:6]
+	hour, offset := field(1), field(6).Abs()*time.Hour+field(7)*time.Minute
+	ok := hour < 24 && field(2) < 60 && field(3) < 60
+	if match[5] != "" {
+		if ok, hour = ok && hour <= 12, hour%12; match[5] == "p" {
+			hour += 12
+		}
+	}
+	if strings.HasPrefix(match[6], "-") {
+		offset = -offset
+	}
+	return hour*time.Hour + field(2)*time.Minute + field(3)*time.Second + field(4)*time.Microsecond - offset, ok
+}
+
+// value reads the moment in the given order, unless its spelling shows another: 2026/03/04, or 4 March 2026.
+func (m moment) value(order string) (int64, bool) {
+	switch {
+	case len(m.fields[0]) == 4 && allDigits(m.fields[0]):
+		order = "ymd"
+	case !allDigits(m.fields[0]):
+		order = "mdy"
+	case !allDigits(m.fields[1]) && (order == "mdy" || len(m.fields[2]) == 4):
+		order = "dmy"
+	}
+	field := func(letter byte) string { return m.fields[strings.IndexByte(order, letter)] }
+	year, _ := strconv.Atoi(field('y'))
+	day, _ := strconv.Atoi(field('d'))
+	month := monthOf(field('m'))
+	switch {
+	case !allDigits(field('y')) || len(field('y'))%2 != 0 || len(field('d')) > 2 || month == 0:
+		return 0, false
+	case len(field('y')) == 2 && year < 69: // as POSIX has it
+		year += 2000
+	case len(field('y')) == 2:
+		year += 1900
+	}
+	t := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+	return t.Add(m.clock).UnixMicro(), t.Day() == day
+}
+
+// monthOf returns the month of a number or an English name, or 0.
+func monthOf(field string) time.Month {
+	if n, err := strconv.Atoi(field); err == nil && n <= 12 && len(field) <= 2 {
+		return time.Month(n)
+	}
+	for month := time.January; month <= time.December; month++ {
+		if name := month.String(); len(field) <= len(name) && strings.EqualFold(field, name[:len(field)]) {
+			return month
+		}
+	}
+	return 0
+}
+
+func classifyDate(cell string) class {
+	c := class{kind: date}
+	if _, ok := plainTime(cell); ok {
+		c.readings = 1<<len(dateOrders) - 1
+	} else if m, ok := momentOf(cell); ok {
+		var first int64
+		for i, order := range dateOrders {
+			if t, ok := m.value(order); ok {
+				c.doubtful = c.doubtful || c.readings != 0 && t != first
+				c.readings, first = c.readings|1<<i, t
+			}
+		}
+	}
+	return c
+}
+
+// timeOf reads a cell of a column of times. Once a column is known to be one, a month or a year will do too,
+// and so will the counts that only their size tells apart: Excel's days, and Unix seconds and milliseconds.
+func timeOf(cell, order string) (int64, bool) {
+	if t, ok := plainTime(cell); ok {
+		return t, true
+	}
+	if m, ok := momentOf(cell); ok {
+		return m.value(order)
+	}
+	for _, layout := range []string{"2006", "2006-01", "2006/01", "01/2006", "Jan 2006", "January 2006", "20060102", "20060102T150405", time.ANSIC} {
+		if t, err := time.Parse(layout, cell); err == nil {
+			return t.UnixMicro(), true
+		}
+	}
+	switch x, _ := plainNumber(cell); {
+	case x >= 1e4 && x < 1e5:
+		return excelEpoch.UnixMicro() + 1000*milliseconds(x), true
+	case x >= 1e8 && x < 1e10:
+		return int64(math.Round(x * 1e6)), true
+	case x >= 1e11 && x < 1e13:
+		return int64(math.Round(x * 1e3)), true
+	}
+	return 0, false
+}
+
+// excelEpoch is day 0 of a spreadsheet's dates.
+var excelEpoch = time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
+
+// milliseconds rounds a number of days to what a spreadsheet can tell apart.
+func milliseconds(days float64) int64 {
+	return int64(math.Round(days * float64(24*time.Hour/time.Millisecond)))
+}

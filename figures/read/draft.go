@@ -1,0 +1,169 @@
+package read
+
+import (
+	"math"
+	"slices"
+
+	"github.com/refig/refig/figures/table"
+)
+
+// A draft is a column on its way out of a grid. Most columns hold only plainly written integers, numbers or
+// times, and are parsed straight into their slice. A cell that does not fit moves its column up this ladder,
+// and the column is read again. At the top the cells are kept as they are, for typed to judge.
+var ladder = [...]table.Type{table.Integer, table.Number, table.Time, table.Text}
+
+type draft struct {
+	*table.Column
+	index int // in the row
+}
+
+// draft reads the picked columns, and counts the rows in each role. The result is indexed as a row is.
+func (g *grid) draft(picks []pick, head []row) ([]*table.Column, [roles]int, error) {
+	var counts [roles]int
+	columns := make([]*table.Column, len(g.names))
+	drafts := make([]draft, len(picks))
+	for i, p := range picks {
+		columns[p.index] = &table.Column{Name: p.name, Type: table.Integer}
+		if p.want != "" {
+			columns[p.index].Type = table.Text
+		}
+		drafts[i] = draft{columns[p.index], p.index}
+	}
+	// The first rows find most columns' rungs cheaply.
+	for _, parts := range [][]part{{partOf(head)}, g.parts} {
+		for todo := drafts; len(todo) > 0; {
+			var err error
+			if todo, counts, err = g.fill(parts, todo); err != nil {
+				return nil, counts, err
+			}
+		}
+	}
+	for _, d := range drafts {
+		if d.Type == table.Integer && d.Blank() {
+			*d.Column = *table.Numbers(d.Name, d.AsFloats())
+		}
+	}
+	return columns, counts, nil
+}
+
+// fill reads the drafts from the parts, and returns those that have had to move up.
+func (g *grid) fill(parts []part, drafts []draft) (moved []draft, counts [roles]int, err error) {
+	// Each part has room for its most rows; the gaps are closed afterwards.
+	offsets := make([]int, len(parts)+1)
+	for i, p := range parts {
+		offsets[i+1] = offsets[i] + p.most
+	}
+	if err := g.checkSize(offsets[len(parts)], len(drafts)); err != nil {
+		return nil, counts, err
+	}
+	for _, d := range drafts {
+		*d.Column = *sized(d.Name, d.Type, offsets[len(parts)])
+	}
+	misfits := make([][]string, len(parts)) // by part, then draft
+	partCounts := make([][roles]int, len(parts))
+	err = inParallel(len(parts), func(i int) error {
+		var counts [roles]int
+		misfit := make([]string, len(drafts))
+		err := parts[i].each(func(r *row) error {
+			role := g.role(r)
+			at := offsets[i] + counts[dataRow]
+			if counts[role]++; role != dataRow {
+				return nil
+			}
+			if r.hash != unhashed || len(r.cells) != len(g.names) {
+				if err := g.check(r); err != nil {
+					return err
+				}
+			}
+			for j, d := range drafts {
+				cell := ""
+				if d.index < len(r.cells) {
+					cell = r.cells[d.index]
+				}
+				if misfit[j] == "" && !g.put(d.Column, at, cell) {
+					misfit[j] = cell
+				}
+			}
+			return nil
+		})
+		if partCounts[i] = counts; firstFilled(misfit) >= 0 {
+			misfits[i] = misfit
+		}
+		return err
+	})
+	if err != nil {
+		return nil, counts, err
+	}
+	for _, partCount := range partCounts {
+		for role, n := range partCount {
+			counts[role] += n
+		}
+	}
+	for j, d := range drafts {
+		if i := slices.IndexFunc(misfits, func(m []string) bool { return m != nil && m[j] != "" }); i >= 0 {
+			d.Type = g.nextRung(d.Type, misfits[i][j])
+			moved = append(moved, d)
+			continue
+		}
+		d.Ints = closeGaps(d.Ints, offsets, partCounts)
+		d.Floats = closeGaps(d.Floats, offsets, partCounts)
+		d.Texts = closeGaps(d.Texts, offsets, partCounts)
+	}
+	return moved, counts, nil
+}
+
+// put stores a cell in row i of c, if it is plainly of c's type or plainly missing.
+func (f *file) put(c *table.Column, i int, cell string) (ok bool) {
+	if c.Type == table.Text {
+		c.Texts[i] = cell
+		return true
+	}
+	if f.Missing != nil && slices.Contains(f.Missing, cell) {
+		cell = ""
+	}
+	switch c.Type {
+	case table.Number:
+		if c.Floats[i], ok = plainNumber(cell); ok {
+			return (f.Decimal == "." || f.Decimal == "" && !f.pointInDoubt) && !isCode(cell)
+		}
+		c.Floats[i] = math.NaN()
+		return alwaysMissing(cell)
+	case table.Integer:
+		c.Ints[i], ok = plainInteger(cell)
+	default:
+		c.Ints[i], ok = plainTime(cell)
+	}
+	if !ok {
+		c.Ints[i] = table.MissingInt
+	}
+	return ok || alwaysMissing(cell)
+}
+
+// nextRung returns the lowest type above from that takes the cell.
+func (f *file) nextRung(from table.Type, cell string) table.Type {
+	above := ladder[slices.Index(ladder[:], from)+1:]
+	return above[slices.IndexFunc(above, func(t table.Type) bool { return f.put(sized("", t, 1), 0, cell) })]
+}
+
+// sized returns a column of n zeros.
+func sized(name string, t table.Type, n int) *table.Column {
+	switch t {
+	case table.Number:
+		return table.Numbers(name, make([]float64, n))
+	case table.Text:
+		return table.Texts(name, make([]string, n))
+	}
+	return &table.Column{Name: name, Type: t, Ints: make([]int64, n)}
+}
+
+func closeGaps[T any](values []T, offsets []int, counts [][roles]int) []T {
+	if values == nil {
+		return nil
+	}
+	n := 0
+	for i, c := range counts {
+		n += copy(values[n:], values[offsets[i]:][:c[dataRow]])
+	}
+	clear(values[n:])
+	return values[:n:n]
+}

@@ -1,0 +1,184 @@
+package read
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/figures/table"
+)
+
+// A grid is rows of cells among which a table lies: delimited text, a sheet, or JSON arrays.
+type grid struct {
+	*file
+	parts     []part
+	delimiter byte // 0 if the cells were never delimited, and so rows may end early
+
+	header     row // line 0 if there is none
+	names      []string
+	unnamed    []bool
+	named      bool // the names are the option's, not the file's
+	repeatable bool // a row that equals the header is not data
+	hashIsData bool // every row starts with #
+	least      int  // cells in a whole row
+	start, end int  // the data is on lines from start to just before end
+}
+
+// grid finds the table in the parts, and reads it.
+func (f *file) grid(parts []part, delimiter byte) (*table.Table, error) {
+	g := &grid{file: f, parts: parts, delimiter: delimiter, end: math.MaxInt}
+	head, err := f.head(parts)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.findHeader(head); err != nil {
+		return nil, err
+	}
+	if err := g.findFooter(head); err != nil {
+		return nil, err
+	}
+	f.pointInDoubt = delimiter != 0 && doubtsPoint(head, delimiter)
+	picks, err := f.pick(g.names, g.header.line, g.named)
+	if err != nil {
+		return nil, err
+	}
+	drafts, skipped, err := g.draft(picks, head)
+	if err != nil {
+		return nil, err
+	}
+	picks = slices.DeleteFunc(picks, func(p pick) bool { return len(picks) > 1 && g.unnamed[p.index] && drafts[p.index].Blank() })
+	t, err := f.build(picks, func(p pick) (*table.Column, error) {
+		c := drafts[p.index]
+		if c.Type == table.Text {
+			return f.typed(p, c.Texts, g.lineOf)
+		}
+		return f.dropMissing(c), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for role, thing := range [roles]string{titleRow: "title line", commentRow: "comment line", headerAgain: "repeated header", footerRow: "footer line"} {
+		if thing != "" {
+			f.noteSkipped(skipped[role], thing)
+		}
+	}
+	return t, nil
+}
+
+// A role is what a row is to the table.
+type role int
+
+const (
+	dataRow role = iota
+	headerRow
+	titleRow
+	commentRow
+	headerAgain
+	footerRow
+	roles
+)
+
+// role says what r is, without checking it.
+func (g *grid) role(r *row) role {
+	switch {
+	case r.line == g.header.line:
+		return headerRow
+	case r.hash == comment || r.hash == hashed && (g.Comments != nil || r.line < g.start || len(r.cells) < g.least):
+		return commentRow
+	case r.line < g.start:
+		return titleRow
+	case r.line >= g.end:
+		return footerRow
+	case g.repeatable && len(r.cells) == len(g.header.cells) && r.cells[1] == g.header.cells[1] &&
+		strings.TrimPrefix(r.cells[0], byteOrderMark) == g.header.cells[0] && slices.Equal(r.cells[1:], g.header.cells[1:]):
+		return headerAgain
+	}
+	return dataRow
+}
+
+// check reports a data row that does not fit the table.
+func (g *grid) check(r *row) error {
+	switch width := len(g.names); {
+	case r.hash == hashed && !g.hashIsData && r.cells[0] != "#N/A":
+		return g.errorf(r.line, "the row that starts with %s could be data or a comment", show(r.cells[0])).
+			Hintf("set comments = true to skip such rows, or comments = false to read them")
+	case len(r.cells) > width && firstFilled(r.cells[width:]) >= 0:
+		return g.errorf(r.line, "the row has %s, but the table has %s: %s is left over",
+			count(len(r.cells), "cell"), count(width, "column"), show(r.cells[width+firstFilled(r.cells[width:])])).
+			Hintf("put quotes around a cell that holds the delimiter, or set delimiter or header if they were misjudged")
+	case len(r.cells) < g.least && g.delimiter != 0 && !g.Ragged:
+		return g.errorf(r.line, "the row has %s, but the table has %s: it ends at %s, before column %q",
+			count(len(r.cells), "cell"), count(g.least, "column"), show(r.cells[len(r.cells)-1]), g.names[len(r.cells)]).
+			Hintf("mend the row; or set ragged = true if the rest is missing, or footer to the number of last rows that are not data")
+	}
+	return nil
+}
+
+// lineOf returns the line of data row i. It reads the file again, so it is for errors only.
+func (g *grid) lineOf(i int) (line int) {
+	for _, p := range g.parts {
+		err := p.each(func(r *row) error {
+			if g.role(r) == dataRow {
+				if i, line = i-1, r.line; i < 0 {
+					return errEnough
+				}
+			}
+			return nil
+		})
+		if errors.Is(err, errEnough) {
+			break
+		}
+	}
+	return line
+}
+
+// findFooter sets the line on which the data ends. Unless told, it refuses a last row that looks like no data.
+func (g *grid) findFooter(head []row) error {
+	wanted := 2
+	if g.Footer != nil {
+		wanted = *g.Footer
+	}
+	var lines []int
+	var last row
+	for i := len(g.parts) - 1; i >= 0 && len(lines) < wanted; i-- {
+		var more []int
+		// An error here is met again, in its proper order, when the cells are read.
+		if g.parts[i].each(func(r *row) error {
+			if g.role(r) == dataRow {
+				if more = append(more, r.line); r.line > last.line {
+					last.line, last.cells = r.line, append(last.cells[:0], r.cells...)
+				}
+			}
+			return nil
+		}) != nil {
+			return nil
+		}
+		lines = append(more, lines...)
+	}
+	n := len(lines)
+	switch {
+	case g.Footer != nil && wanted > n:
+		return g.errorf(0, "footer = %d, but the file has only %s", wanted, count(n, "row"))
+	case g.Footer != nil && wanted > 0:
+		g.end = lines[n-wanted]
+	case g.Footer == nil && n > 1 && isFooter(last, head, last.line > lines[n-2]+1):
+		return g.errorf(last.line, "the last row, %s, looks like a total or a note", show(last.cells[firstFilled(last.cells)])).
+			Hintf("set footer = 1 to leave it out (or more, for more rows), or footer = 0 to keep it")
+	}
+	return nil
+}
+
+func isFooter(last row, head []row, apart bool) bool {
+	at := firstFilled(last.cells)
+	label := last.cells[at]
+	if slices.ContainsFunc(head, func(r row) bool { return r.line < last.line && at < len(r.cells) && r.cells[at] == label }) {
+		return false
+	}
+	switch strings.ToLower(strings.TrimRight(label, ": ")) {
+	case "total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "totale", "totaal", "合計", "合计", "итого":
+		return true
+	}
+	width, _ := usualWidth(head)
+	return at == 0 && width > 1 && last.filled() == 1 && classify(label).kind == word && (apart || strings.Contains(label, ": "))
+}

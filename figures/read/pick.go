@@ -1,0 +1,151 @@
+package read
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/table"
+)
+
+// A pick is a column that is to be read.
+type pick struct {
+	index int // among the file's columns
+	name  string
+	want  table.Type // from the types option
+	spare bool       // nothing will read it, so a mistake in it does not matter
+}
+
+// pick chooses among the file's columns by the columns option and then by only.
+// If named is set, the option has been used up on naming them.
+func (f *file) pick(names []string, headerLine int, named bool) ([]pick, error) {
+	if err := f.checkSize(0, len(names)); err != nil {
+		return nil, err
+	}
+	all := make([]pick, len(names))
+	for i, name := range names {
+		all[i] = pick{index: i, name: name}
+	}
+	absent := func(option, name string) *diag.Error {
+		return f.errorf(headerLine, "%s names %q, but the file has no such column", option, name).Suggest(name, names)
+	}
+	find := finder(all)
+	for _, name := range slices.Sorted(maps.Keys(f.Types)) {
+		if find(name) == nil {
+			return nil, absent("types", name)
+		}
+		for _, i := range find(name) {
+			all[i].want = table.Type(f.Types[name])
+		}
+	}
+	picks := all
+	if f.Columns != nil && !named {
+		picks = nil
+		for _, name := range f.Columns {
+			if find(name) == nil {
+				err := absent("columns", name)
+				if headerLine > 0 && len(f.Columns) == len(names) {
+					err.Hintf("%s; to name the columns yourself, set header = 0, and start = %d if this line is not data", err.Hint, headerLine+1)
+				}
+				return nil, err
+			}
+			for _, i := range find(name) {
+				picks = append(picks, all[i])
+			}
+		}
+	}
+	if f.only != nil {
+		picks = narrow(picks, f.only)
+	}
+	seen := map[string]pick{}
+	distinct := picks[:0]
+	for _, p := range picks {
+		if first, twice := seen[p.name]; !twice {
+			seen[p.name], distinct = p, append(distinct, p)
+		} else if !p.spare && first.index != p.index {
+			return nil, f.errorf(headerLine, "columns %d and %d are both called %q", first.index+1, p.index+1, p.name).
+				Hintf("rename one; or name all with columns = [...], header = 0 and start = %d", headerLine+1)
+		}
+	}
+	if len(distinct) == 0 {
+		return nil, f.errorf(0, "the file has no columns")
+	}
+	return distinct, nil
+}
+
+// finder returns a function that finds the picks of a name, as table.Column would.
+func finder(picks []pick) func(name string) []int {
+	exact := map[string][]int{}
+	for i, p := range picks {
+		exact[p.name] = append(exact[p.name], i)
+	}
+	return func(name string) []int {
+		if found := exact[name]; found != nil {
+			return found
+		}
+		var found []int
+		for _, p := range picks {
+			if strings.EqualFold(p.name, name) {
+				if found != nil && picks[found[0]].name != p.name {
+					return nil
+				}
+				found = exact[p.name]
+			}
+		}
+		return found
+	}
+}
+
+// narrow keeps the picks that only names. If one is absent, it keeps the others too, as spares.
+func narrow(picks []pick, only []string) []pick {
+	for i := range picks {
+		picks[i].spare = true
+	}
+	find, whole := finder(picks), false
+	for _, name := range only {
+		found := find(name)
+		whole = whole || found == nil
+		for _, i := range found {
+			picks[i].spare = false
+		}
+	}
+	switch {
+	case whole:
+		return picks
+	case len(only) == 0:
+		return picks[:min(1, len(picks))] // so that the rows can be counted
+	}
+	return slices.DeleteFunc(picks, func(p pick) bool { return p.spare })
+}
+
+// build makes a table of the picks' columns. A column that comes back nil is left out.
+func (f *file) build(picks []pick, column func(pick) (*table.Column, error)) (*table.Table, error) {
+	columns := make([]*table.Column, len(picks))
+	err := inParallel(len(picks), func(i int) (err error) {
+		columns[i], err = column(picks[i])
+		return err
+	})
+	if columns = slices.DeleteFunc(columns, func(c *table.Column) bool { return c == nil }); err == nil && len(columns) == 0 {
+		err = f.errorf(0, "the file has no column that can be read")
+	}
+	return table.New(columns...), f.wrap(err)
+}
+
+// retyped applies the types and missing options to a column from a format that has types of its own.
+func (f *file) retyped(p pick, c *table.Column) (*table.Column, error) {
+	c.Name = p.name
+	if p.want == "" {
+		p.want = c.Type
+	}
+	if p.want == c.Type && (f.Missing == nil || c.Type.Numeric()) {
+		return f.dropMissing(c), nil
+	}
+	cells := make([]string, c.Len())
+	for i := range cells {
+		if cells[i] = c.Value(i).String(); c.Type == table.Number {
+			cells[i] = f.spell(cells[i])
+		}
+	}
+	return f.typed(p, cells, func(int) int { return 0 })
+}

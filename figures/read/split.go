@@ -1,0 +1,125 @@
+package read
+
+import "strings"
+
+// A splitter cuts delimited text into rows, as RFC 4180 does. Unlike encoding/csv it copies
+// nothing, allows blanks around quoted cells, and takes a stray quote (5" nail) as text
+// while still reporting one that never closes.
+type splitter struct {
+	file      *file
+	text      string
+	line      int  // of the text's start
+	delimiter byte // a space stands for any run of blanks
+}
+
+// each calls visit for each row that is not empty. The row's cells are overwritten by the next.
+func (s splitter) each(visit func(*row) error) error {
+	var r row
+	for s.text != "" {
+		r = row{line: s.line, cells: r.cells[:0]}
+		s.text = s.text[s.skipBlanks(0):]
+		if s.text == "" {
+			break
+		}
+		r.quoted = s.text[0] == '"'
+		if s.text[0] == '#' && (s.file.Comments == nil || *s.file.Comments) {
+			s.hashLine(&r)
+		} else if err := s.row(&r); err != nil {
+			return err
+		}
+		if !r.empty() {
+			if err := visit(&r); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// hashLine takes a line that starts with #. A quote in it does not reach into the next line.
+func (s *splitter) hashLine(r *row) {
+	alone := *s
+	alone.text, s.text, _ = strings.Cut(s.text, "\n")
+	s.line++
+	r.hash = hashed
+	if len(alone.text) == 1 || strings.IndexByte(" #\r", alone.text[1]) >= 0 {
+		r.hash = comment
+	}
+	if line := alone.text; alone.row(r) != nil {
+		r.cells = append(r.cells[:0], line)
+	}
+}
+
+// row takes one row from the text.
+func (s *splitter) row(r *row) error {
+	text, delimiter, other := s.text, s.delimiter, s.delimiter
+	if delimiter == ' ' {
+		other = '\t'
+	}
+	for i := 0; ; i++ {
+		if i < len(text) && text[i] <= ' ' {
+			i = s.skipBlanks(i)
+		}
+		start, closed := i, 0
+		if i < len(text) && text[i] == '"' {
+			if closed = closingQuote(text, i); closed == 0 {
+				return s.openQuote(start)
+			}
+			i = closed
+		}
+		for i < len(text) && text[i] != delimiter && text[i] != '\n' && text[i] != other {
+			i++
+		}
+		end := i
+		for end > start && text[end-1] <= ' ' {
+			end--
+		}
+		cell := text[start:end]
+		if closed > 0 {
+			breaks := strings.Count(cell, "\n")
+			switch {
+			case closed == end:
+				cell = strings.TrimSpace(strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`))
+			case breaks > 0:
+				return s.openQuote(start)
+			}
+			s.line += breaks
+		}
+		if delimiter != ' ' || end > start {
+			r.cells = append(r.cells, cell)
+		}
+		if len(r.cells) > MaxColumns {
+			return s.file.checkSize(0, len(r.cells))
+		}
+		if i == len(text) || text[i] == '\n' {
+			s.text = text[min(i+1, len(text)):]
+			s.line++
+			return nil
+		}
+	}
+}
+
+func (s *splitter) skipBlanks(i int) int {
+	for i < len(s.text) && (s.text[i] == ' ' || s.text[i] == '\t' && s.delimiter != '\t') {
+		i++
+	}
+	return i
+}
+
+// closingQuote returns the index just past the quote that closes the one at i, or 0.
+func closingQuote(text string, i int) int {
+	for i < len(text) && text[i] == '"' {
+		n := strings.IndexByte(text[i+1:], '"')
+		if n < 0 {
+			return 0
+		}
+		i += n + 2
+	}
+	return i
+}
+
+func (s *splitter) openQuote(at int) error {
+	line, _, _ := strings.Cut(s.text[at:], "\n")
+	return s.file.errorf(s.line, "the quote that opens %s is not closed", show(strings.TrimSpace(line))).
+		Hintf(`close it, and write a quote inside a cell as ""`)
+}

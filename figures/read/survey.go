@@ -1,0 +1,153 @@
+package read
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/refig/refig/figures/table"
+)
+
+// blockSize is how many cells of a column one core takes at a time.
+const blockSize = 1 << 17
+
+// inBlocks runs job on consecutive ranges of n rows.
+func inBlocks(n int, job func(block, from, to int) error) error {
+	return inParallel((n+blockSize-1)/blockSize, func(i int) error { return job(i, i*blockSize, min(n, (i+1)*blockSize)) })
+}
+
+// A survey counts what a column's cells look like.
+type survey struct {
+	cells    [kinds]int
+	distinct [kinds][]string // the first few of each kind
+	votes    [kinds][3]int   // for each reading, the numbers or dates that it can read
+	spelled  int             // gaps that are not empty, such as NA
+	garbled  int             // words with digits and no letters, such as 1..2 or <0.01
+	capitals int             // words of two capitals, such as FR
+	codes    int
+	digits   int
+}
+
+const fewDistinct = 32
+
+// survey cleans the cells in place, empties those that the missing option names, and gives equal texts one copy.
+func (f *file) survey(cells []string) *survey {
+	const mostKnown = 1 << 14
+	type entry struct {
+		text  string
+		count int
+	}
+	blocks := make([]survey, len(cells)/blockSize+1)
+	_ = inBlocks(len(cells), func(block, from, to int) error {
+		known := map[string]*entry{}
+		var entries []*entry
+		flush := func() {
+			for _, e := range entries {
+				blocks[block].add(e.text, e.count, f.class(e.text))
+			}
+			entries = entries[:0]
+			clear(known)
+		}
+		for i := from; i < to; i++ {
+			e := known[cells[i]]
+			if e == nil {
+				if len(entries) == mostKnown {
+					flush()
+				}
+				if e = (&entry{text: strings.Clone(clean(cells[i]))}); slices.Contains(f.Missing, e.text) {
+					e.text = ""
+				}
+				known[cells[i]], entries = e, append(entries, e)
+			}
+			cells[i] = e.text
+			e.count++
+		}
+		flush()
+		return nil
+	})
+	for _, b := range blocks[1:] {
+		blocks[0].merge(&b)
+	}
+	return &blocks[0]
+}
+
+// class classifies a cell of this file, in which 1.234 may be beyond doubt.
+func (f *file) class(cell string) class {
+	c := classify(cell)
+	if c.kind == number && c.doubtful && !f.pointInDoubt && strings.Contains(cell, ".") {
+		c.readings, c.doubtful = 1, false
+	}
+	return c
+}
+
+func (s *survey) add(cell string, n int, c class) {
+	s.cells[c.kind] += n
+	s.note(c.kind, cell)
+	for i := range s.votes[c.kind] {
+		if c.readings.has(i) {
+			s.votes[c.kind][i] += n
+		}
+	}
+	if c.code {
+		s.codes += n
+	}
+	switch {
+	case c.digits:
+		s.digits += n
+	case c.kind == gap && cell != "":
+		s.spelled += n
+	case c.kind != word:
+	case len(cell) == 2 && cell[0]-'A' < 26 && cell[1]-'A' < 26:
+		s.capitals += n
+	case !strings.ContainsFunc(cell, unicode.IsLetter) && strings.ContainsFunc(cell, unicode.IsDigit):
+		s.garbled += n
+	}
+}
+
+func (s *survey) note(k kind, cell string) {
+	if len(s.distinct[k]) < fewDistinct && !slices.Contains(s.distinct[k], cell) {
+		s.distinct[k] = append(s.distinct[k], cell)
+	}
+}
+
+func (s *survey) merge(other *survey) {
+	for k := range kinds {
+		s.cells[k] += other.cells[k]
+		for _, cell := range other.distinct[k] {
+			s.note(k, cell)
+		}
+		for i, n := range other.votes[k] {
+			s.votes[k][i] += n
+		}
+	}
+	s.spelled += other.spelled
+	s.garbled += other.garbled
+	s.capitals += other.capitals
+	s.codes += other.codes
+	s.digits += other.digits
+}
+
+// verdict returns the type that the column was meant to have. Values win over words that are
+// fewer, or less varied, or mere garbled values: such words are mistakes, to be reported.
+func (s *survey) verdict() table.Type {
+	best := number
+	for _, k := range []kind{date, truth} {
+		if s.cells[k] > s.cells[best] {
+			best = k
+		}
+	}
+	values, words := s.cells[best], s.cells[word]
+	switch {
+	case values == 0 && (words > 0 || s.cells[infinite] == 0 && s.cells[maybeGap] > 0):
+		return table.Text
+	case values+s.garbled < words-s.garbled && len(s.distinct[best]) <= len(s.distinct[word]):
+		return table.Text
+	case best == date:
+		return table.Time
+	case best == truth:
+		return table.Bool
+	case s.codes > 0 && s.digits == values && s.cells[infinite] == 0:
+		return table.Text
+	}
+	return table.Number
+}

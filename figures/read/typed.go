@@ -1,0 +1,257 @@
+package read
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/table"
+)
+
+// A rawColumn is a column of cells as text, whose type is to be found.
+type rawColumn struct {
+	*file
+	pick
+	*survey
+	texts  []string
+	lineOf func(row int) int // 0 if the format has no lines
+}
+
+// typed turns cells, which it may overwrite, into a column of the type that they show or that the options ask for.
+func (f *file) typed(p pick, cells []string, lineOf func(row int) int) (*table.Column, error) {
+	if p.spare {
+		lineOf = func(int) int { return 0 }
+	}
+	r := &rawColumn{file: f, pick: p, survey: f.survey(cells), texts: cells, lineOf: lineOf}
+	c, err := r.column()
+	if err != nil && p.spare {
+		return table.Texts(p.name, cells), nil
+	}
+	return c, err
+}
+
+func (r *rawColumn) column() (*table.Column, error) {
+	t := r.want
+	if t == "" {
+		t = r.verdict()
+	}
+	switch t {
+	case table.Text:
+		return r.text()
+	case table.Bool:
+		return r.convert(t, "true or false", func(cell string) (table.Value, bool) {
+			yes := slices.Contains([]string{"true", "t", "yes", "y", "1"}, strings.ToLower(cell))
+			no := slices.Contains([]string{"false", "f", "no", "n", "0"}, strings.ToLower(cell))
+			return table.BoolValue(yes), (yes || no) && (r.want != "" || len(cell) >= len("true"))
+		})
+	case table.Time:
+		order, err := r.convention(date, "dates", r.Dates, dateOrders)
+		if err != nil {
+			return nil, err
+		}
+		return r.convert(t, "a date"+r.like(date), func(cell string) (table.Value, bool) {
+			n, ok := timeOf(cell, order)
+			_, bare := plainNumber(cell)
+			return table.Value{Type: t, Int: n}, ok && (r.want != "" || !bare)
+		})
+	}
+	return r.numbers(t)
+}
+
+func (r *rawColumn) text() (*table.Column, error) {
+	if r.want == "" && r.spelled > 0 {
+		if i := slices.Index(r.texts, "NA"); i >= 0 && r.capitals > 0 && r.capitals == r.cells[word] {
+			return nil, r.errorAt(i, "could be missing, or a code like %s", show(r.distinct[word][0])).
+				Hintf(`set missing = ["NA"] if it is missing, or %s if it is a code`, r.asText())
+		}
+		for i, cell := range r.texts {
+			if alwaysMissing(cell) {
+				r.texts[i] = ""
+			}
+		}
+	}
+	return table.Texts(r.pick.name, r.texts), nil
+}
+
+func (r *rawColumn) numbers(t table.Type) (*table.Column, error) {
+	mark, err := r.convention(number, "decimal", r.Decimal, decimalMarks)
+	if err != nil {
+		return nil, err
+	}
+	var fractional, hasUnit atomic.Bool
+	value := func(cell string) (table.Value, bool) {
+		n := figureOf(cell)
+		v, ok := n.value(mark)
+		if !ok && classify(cell).kind == infinite {
+			if v, ok = table.NumberValue(math.Inf(1)), true; n.sign != "" {
+				v.Float = -v.Float
+			}
+		}
+		if n.unit != 0 && !hasUnit.Load() {
+			hasUnit.Store(true)
+		}
+		if ok && v.Type == table.Number && !fractional.Load() {
+			fractional.Store(true)
+		}
+		return v, ok
+	}
+	whole := func(cell string) (table.Value, bool) {
+		v, ok := value(cell)
+		if v.Type == table.Number {
+			return table.IntegerValue(int64(v.Float)), ok && v.Float == math.Trunc(v.Float) && math.Abs(v.Float) <= 1<<53
+		}
+		return v, ok
+	}
+	var c *table.Column
+	if t == table.Number {
+		c, err = r.convert(t, "a number"+r.like(number), value)
+	}
+	if t == table.Integer || err == nil && r.want == "" && r.cells[number] > 0 && !fractional.Load() {
+		c, err = r.convert(table.Integer, "an integer", whole)
+	}
+	if err == nil && hasUnit.Load() {
+		err = r.checkUnits(c)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.dropMissing(c), nil
+}
+
+// checkUnits refuses percentages beside bare numbers, and one currency beside another.
+func (r *rawColumn) checkUnits(c *table.Column) error {
+	first := slices.IndexFunc(r.texts, func(cell string) bool { return figureOf(cell).unit != 0 })
+	unit := figureOf(r.texts[first]).unit
+	for i, cell := range r.texts {
+		other, v := figureOf(cell).unit, c.Value(i)
+		if other != unit && (other != 0 || unit == '%') && !v.Missing() && v.Number() != 0 && !math.IsInf(v.Number(), 0) {
+			return r.errorAt(i, "is not in the unit of %s", show(r.texts[first])).Hintf("write them alike, or set %s", r.asText())
+		}
+	}
+	return nil
+}
+
+// convention returns the decimal mark or date order: the option's, or else the one that reads most cells.
+func (r *rawColumn) convention(k kind, option, given string, choices []string) (string, error) {
+	if given != "" {
+		return given, nil
+	}
+	votes := r.votes[k][:len(choices)]
+	most := slices.Max(votes)
+	var tied []string
+	for i, n := range votes {
+		if n == most {
+			tied = append(tied, choices[i])
+		}
+	}
+	if len(tied) == 1 {
+		return tied[0], nil
+	}
+	for i, cell := range r.texts {
+		if c := r.class(cell); c.kind != k || !c.doubtful {
+			continue
+		}
+		var values, hints []string
+		for _, choice := range tied {
+			v, ok := figureOf(cell).value(choice)
+			if k == date {
+				v.Type = table.Time
+				v.Int, ok = timeOf(cell, choice)
+			}
+			if ok && !slices.Contains(values, v.String()) {
+				values, hints = append(values, v.String()), append(hints, fmt.Sprintf("%s = %q for %s", option, choice, v))
+			}
+		}
+		if len(values) > 1 {
+			return "", r.errorAt(i, "could be %s", strings.Join(values, " or ")).Hintf("set %s", strings.Join(hints, ", or "))
+		}
+	}
+	return tied[0], nil
+}
+
+// convert parses each cell that is not missing, and reports the first that is not what is expected.
+func (r *rawColumn) convert(t table.Type, expected string, parse func(string) (table.Value, bool)) (*table.Column, error) {
+	c := sized(r.pick.name, t, len(r.texts))
+	bad := make([]int, len(r.texts)/blockSize+1) // each block's first, counted from 1
+	_ = inBlocks(len(r.texts), func(block, from, to int) error {
+		for i := from; i < to; i++ {
+			v, ok := parse(r.texts[i])
+			if !ok {
+				if classify(r.texts[i]).kind >= word {
+					bad[block] = i + 1
+					break
+				}
+				v = table.IntegerValue(table.MissingInt)
+			}
+			if t == table.Number {
+				c.Floats[i] = v.Number()
+			} else {
+				c.Ints[i] = v.Int
+			}
+		}
+		return nil
+	})
+	for _, i := range bad {
+		if i > 0 {
+			return nil, r.misfit(i-1, t, expected)
+		}
+	}
+	return c, nil
+}
+
+func (r *rawColumn) misfit(i int, t table.Type, expected string) error {
+	switch k := classify(r.texts[i]).kind; {
+	case k == number && t == table.Number:
+		return r.errorAt(i, "has another decimal mark than the rest").Hintf(`write them alike, or set decimal to "." or ","`)
+	case k == date && t == table.Time:
+		return r.errorAt(i, "has its day, month and year in another order than the rest").Hintf(`write them alike, or set dates to "dmy", "mdy" or "ymd"`)
+	}
+	err := r.errorAt(i, "is not %s", expected)
+	err.Hintf("correct it, or set missing = [%s] if it stands for no value, or %s if the column is text", show(r.texts[i]), r.asText())
+	if i == 0 && err.Line > 0 {
+		err.Hint += fmt.Sprintf(", or start = %d if the row is not data", err.Line+1)
+	}
+	return err
+}
+
+// like gives an example of the column's cells of a kind.
+func (r *rawColumn) like(k kind) string {
+	if len(r.distinct[k]) == 0 {
+		return ""
+	}
+	return " like " + show(r.distinct[k][0])
+}
+
+func (r *rawColumn) asText() string { return fmt.Sprintf(`types = { %q = "text" }`, r.pick.name) }
+
+func (r *rawColumn) errorAt(i int, format string, args ...any) *diag.Error {
+	line, where := r.lineOf(i), fmt.Sprintf("column %q", r.pick.name)
+	if line == 0 {
+		where += fmt.Sprintf(", row %d", i+1)
+	}
+	return r.errorf(line, "%s in %s %s", show(r.texts[i]), where, fmt.Sprintf(format, args...))
+}
+
+// dropMissing empties the numbers that the missing option names, however they are spelled: -999 or -999.0.
+func (f *file) dropMissing(c *table.Column) *table.Column {
+	for _, spelling := range f.Missing {
+		if x, ok := plainNumber(spelling); ok && c.Type.Numeric() {
+			replace(c.Floats, x, math.NaN())
+		}
+		if n, ok := plainInteger(strings.TrimSuffix(spelling, ".0")); ok && c.Type.Numeric() {
+			replace(c.Ints, n, table.MissingInt)
+		}
+	}
+	return c
+}
+
+func replace[T comparable](values []T, old, with T) {
+	for i, v := range values {
+		if v == old {
+			values[i] = with
+		}
+	}
+}
