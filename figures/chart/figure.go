@@ -1,0 +1,102 @@
+// Package chart draws a figure from its config and its tables.
+//
+// A [Figure] lists the tables that it [Figure.Uses], is checked against their
+// schemas, and is then drawn. Drawing runs one way: layers are split into
+// series, series get their looks, axes get their scales, panels are laid out
+// from measured text, marks become shapes, and text and legends take the room
+// that the shapes leave free.
+package chart
+
+import (
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/table"
+	"github.com/refig/refig/figures/typeset"
+)
+
+// Limits on a figure, all well above what a page can show.
+const (
+	MaxPanels     = 100    // after faceting
+	MaxLayers     = 200    // in one panel
+	MaxSeries     = 5000   // in one layer of one panel
+	MaxKeys       = 60     // entries in a legend
+	MaxCategories = 500    // on one axis
+	MaxLabels     = 2000   // annotations in one panel
+	MaxCells      = 1 << 24 // in a heat map's or a contour's grid
+	MaxLevels     = 100    // of a contour
+	MinSide       = 36     // of the picture, in points: half an inch
+	MaxSide       = 3600   // of the picture, in points: 50 inches
+)
+
+// A Figure holds every drawing key at the top level of a config.
+type Figure struct {
+	Panel
+	Width   Size    `toml:"width" doc:"\"column\" (the default for one panel), \"full\" (the default for several), or a length such as \"89mm\" or \"3.25in\""`
+	Height  Size    `toml:"height" doc:"a length such as \"60mm\"; by default it follows from the panels"`
+	Panels  []Panel `toml:"panel" doc:"several panels, each inheriting the top level"`
+	Columns int     `toml:"columns" min:"1" max:"100" doc:"how many panels stand in a row"`
+	Share   string  `toml:"share" enum:"both|x|y|none" doc:"which axes have one range in all panels that label and set them alike; both by default"`
+	Letters *bool   `toml:"letters" doc:"letter the panels a, b, c; the default with [[panel]], but not for facets alone"`
+}
+
+// A Panel is a plot with a place in the figure's grid, or one such plot for each value of its facet.
+type Panel struct {
+	Plot
+	Facet  []string `toml:"facet" doc:"a column that splits the rows into panels, or two: one down the page and one across"`
+	Aspect float64  `toml:"aspect" above:"0" max:"20" doc:"the frame's height over its width, unless the figure has a height"`
+	Insets []Inset  `toml:"inset" doc:"small plots inside the frame"`
+}
+
+// An Inset is a small plot inside a panel. With no layers of its own it magnifies the panel's.
+type Inset struct {
+	Plot
+	Corner string  `toml:"corner" enum:"top-left|top-right|bottom-left|bottom-right" doc:"where it stands; by default where it covers the least"`
+	Size   float64 `toml:"size" min:"0.15" max:"0.8" doc:"its share of the panel's width and height; 0.42 by default"`
+}
+
+// A Plot is layers on a pair of axes.
+type Plot struct {
+	At     diag.Place `toml:"-"`
+	Title  string     `toml:"title" doc:"text above the frame; {{column}} shows a value, such as the facet's"`
+	X      Axis       `toml:"x" doc:"the horizontal axis"`
+	Y      Axis       `toml:"y" doc:"the vertical axis"`
+	Right  Axis       `toml:"right" doc:"a second vertical axis, for layers with axis = \"right\""`
+	Color  Colors     `toml:"color" doc:"how a layer's color column is shown"`
+	Legend string     `toml:"legend" enum:"auto|none|direct|top|bottom|right|top-left|top-right|bottom-left|bottom-right" doc:"where the legend stands: by default in a free corner, or else above; direct names each line at its end"`
+	Equal  *bool      `toml:"equal" doc:"give a unit the same length on both axes, as geometry needs"`
+	Layers []Layer    `toml:"layer" doc:"what is drawn"`
+}
+
+// An Axis says how values become positions. A panel inherits the top level's axis key by key.
+type Axis struct {
+	At         diag.Place    `toml:"-"`
+	Label      *string       `toml:"label" doc:"text beside the axis, with $maths$; the column's name by default"`
+	Scale      string        `toml:"scale" enum:"linear|log|log1p|symlog|category|time" doc:"by default category for text, time for dates, and otherwise linear"`
+	Range      []table.Value `toml:"range" doc:"the two ends; \"auto\" leaves one to the data"`
+	Zero       *bool         `toml:"zero" doc:"include zero; on a log axis, as a notch for exact zeros"`
+	Reverse    *bool         `toml:"reverse" doc:"run the other way"`
+	Threshold  float64       `toml:"threshold" above:"0" doc:"where a symlog scale turns from linear to logarithmic"`
+	Ticks      []table.Value `toml:"ticks" doc:"where the ticks stand"`
+	TickLabels []string      `toml:"tick_labels" doc:"a label for each of ticks, or for each category of order"`
+	Format     string        `toml:"format" doc:"how ticks are labelled: \"percent\", a printf verb such as \"%.1f\", or for time \"%b %Y\""`
+	Order      []table.Value `toml:"order" doc:"the categories that come first; the others follow as they appear"`
+	Grid       *bool         `toml:"grid" doc:"draw a faint line at each tick"`
+	Hide       *bool         `toml:"hide" doc:"draw no line, ticks or label"`
+}
+
+// Colors says how the values of a color column become colours.
+type Colors struct {
+	At     diag.Place    `toml:"-"`
+	Label  *string       `toml:"label" doc:"the title of the legend or the colour bar"`
+	Scale  string        `toml:"scale" enum:"linear|log|log1p|symlog|category" doc:"category gives each value a key in the legend; the others give a colour bar"`
+	Range  []table.Value `toml:"range" doc:"the two ends of the colour bar; \"auto\" leaves one to the data"`
+	Scheme string        `toml:"scheme" enum:"viridis|magma|blues|greys|kindlmann|diverging" doc:"the run of colours for numbers; diverging is centred on zero"`
+	Order  []table.Value `toml:"order" doc:"the values that come first in the legend"`
+}
+
+// A Paper holds the drawing keys of refig.toml, which hold for every figure.
+type Paper struct {
+	Venue  string            `toml:"venue" enum:"default|neurips|icml|ieee|nature" doc:"sets widths, fonts, sizes and line weights"`
+	Macros map[string]string `toml:"macros" doc:"TeX macros for labels"`
+	Series map[string]Style  `toml:"series" doc:"the look of each named series, in every figure"`
+	Font   typeset.FontFiles `toml:"-"`
+}

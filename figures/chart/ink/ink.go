@@ -1,0 +1,112 @@
+// Package ink holds the colours that figures are drawn in.
+package ink
+
+import (
+	"encoding/hex"
+	"image/color"
+	"strings"
+)
+
+// The neutral colours.
+var (
+	Black = rgb(0x1a1a1a)
+	Axis  = rgb(0x404040)
+	Grey  = rgb(0x6e6e6e)
+	Grid  = rgb(0xe8e8e8)
+	White = rgb(0xffffff)
+)
+
+// named starts with the colours that series take in turn. The hues follow Okabe and Ito's and
+// Paul Tol's sets for colour-blind readers; neighbours also differ in lightness, for greyscale.
+var named = []struct {
+	name  string
+	color color.NRGBA
+}{
+	{"blue", rgb(0x1463a5)},
+	{"orange", rgb(0xeb9412)},
+	{"green", rgb(0x009673)},
+	{"purple", rgb(0x7d1f52)},
+	{"sky", rgb(0x6cbdec)},
+	{"red", rgb(0xcf4a12)},
+	{"black", Black},
+	{"pink", rgb(0xd68bb5)},
+	{"brown", rgb(0x7a5224)},
+	{"olive", rgb(0xa3a334)},
+	{"yellow", rgb(0xe8cf2e)},
+	{"grey", rgb(0x858585)},
+	{"white", White},
+}
+
+// Count is how many colours series take before they repeat.
+const Count = 10
+
+// Series returns the colour of the i-th series.
+func Series(i int) color.NRGBA { return named[i%Count].color }
+
+// Names returns the names that Parse knows.
+func Names() []string {
+	names := make([]string, len(named))
+	for i, n := range named {
+		names[i] = n.name
+	}
+	return names
+}
+
+// Parse reads a colour's name, #rgb or #rrggbb.
+func Parse(s string) (color.NRGBA, bool) {
+	s = strings.Replace(strings.ToLower(s), "gray", "grey", 1)
+	for _, n := range named {
+		if n.name == s {
+			return n.color, true
+		}
+	}
+	digits, ok := strings.CutPrefix(s, "#")
+	if len(digits) == 3 {
+		digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})
+	}
+	b, err := hex.DecodeString(digits)
+	if !ok || err != nil || len(b) != 3 {
+		return color.NRGBA{}, false
+	}
+	return color.NRGBA{R: b[0], G: b[1], B: b[2], A: 255}, true
+}
+
+func rgb(v uint32) color.NRGBA {
+	return color.NRGBA{R: uint8(v >> 16), G: uint8(v >> 8), B: uint8(v), A: 255}
+}
+
+// Fade returns c at the given opacity, from 0 to 1.
+func Fade(c color.NRGBA, opacity float64) color.NRGBA {
+	c.A = uint8(max(1, float64(opacity*255)+0.5))
+	return c
+}
+
+// Mix returns c moved the given percentage of the way to another colour.
+func Mix(c, to color.NRGBA, percent int) color.NRGBA {
+	mix := func(a, b uint8) uint8 { return uint8((int(a)*(100-percent) + int(b)*percent + 50) / 100) }
+	return color.NRGBA{R: mix(c.R, to.R), G: mix(c.G, to.G), B: mix(c.B, to.B), A: c.A}
+}
+
+// Luma returns how light c prints in greyscale, from 0 to 255.
+func Luma(c color.NRGBA) int {
+	c.A = 255
+	return int(color.GrayModel.Convert(c).(color.Gray).Y)
+}
+
+// Legible returns c, darkened if need be to serve for text on white.
+func Legible(c color.NRGBA) color.NRGBA {
+	const lightest = 125
+	if luma := Luma(c); luma > lightest {
+		c = Mix(c, color.NRGBA{}, 100-100*lightest/luma)
+	}
+	c.A = 255
+	return c
+}
+
+// On returns the colour for text on a background.
+func On(background color.NRGBA) color.NRGBA {
+	if Luma(background) < 125 {
+		return White
+	}
+	return Black
+}

@@ -1,0 +1,89 @@
+package ink
+
+import (
+	"image/color"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/plot/palette"
+	"gonum.org/v1/plot/palette/moreland"
+)
+
+// A Ramp is a run of colours for numbers. An odd count gives a diverging ramp an exact middle.
+type Ramp [255]color.NRGBA
+
+// At returns the colour at a position from 0 to 1. Positions beyond take the nearest end.
+func (r *Ramp) At(position float64) color.NRGBA {
+	if !(position > 0) {
+		return r[0]
+	}
+	return r[int(float64(min(position, 1)*float64(len(r)-1))+0.5)]
+}
+
+// Step returns the colour of the i-th of n ordered series, darkest first. It keeps off the
+// ramp's palest end, where a thin line would be lost on white.
+func (r *Ramp) Step(i, n int) color.NRGBA {
+	const palest = 190
+	first, last := 0, len(r)-1
+	for first < last && Luma(r[first]) > palest {
+		first++
+	}
+	for last > first && Luma(r[last]) > palest {
+		last--
+	}
+	return r[first+(last-first)*i/max(1, n-1)]
+}
+
+// Scheme returns the ramp of that name, or nil.
+func Scheme(name string) *Ramp {
+	if ramp, ok := schemes[name]; ok {
+		return ramp()
+	}
+	return nil
+}
+
+// The stops of viridis and magma are van der Walt and Smith's; those of blues are Brewer's.
+var schemes = map[string]func() *Ramp{
+	"viridis":   even(false, 0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725),
+	"magma":     even(false, 0x000004, 0x1d1147, 0x51127c, 0x832681, 0xb73779, 0xe75263, 0xfc8961, 0xfec488, 0xfcfdbf),
+	"blues":     even(true, 0x08306b, 0x2171b5, 0x6baed6, 0xc6dbef, 0xf7fbff),
+	"greys":     even(true, 0x111111, 0xf7f7f7),
+	"kindlmann": sync.OnceValue(func() *Ramp { return sample(moreland.Kindlmann()) }),
+	"diverging": sync.OnceValue(func() *Ramp {
+		return sample(moreland.NewSmoothDiverging(rgb(0x1b5fa8), rgb(0xb2182b), 97))
+	}),
+}
+
+// even returns a ramp through stops, given darkest first, whose lightness changes at an even rate.
+func even(reverse bool, stops ...uint32) func() *Ramp {
+	return sync.OnceValue(func() *Ramp {
+		controls := make([]color.Color, len(stops))
+		for i, stop := range stops {
+			controls[i] = rgb(stop)
+		}
+		colors, err := moreland.NewLuminance(controls)
+		if err != nil {
+			panic(err) // the stops above grow lighter
+		}
+		ramp := sample(colors)
+		if reverse {
+			slices.Reverse(ramp[:])
+		}
+		return ramp
+	})
+}
+
+func sample(colors palette.ColorMap) *Ramp {
+	var ramp Ramp
+	colors.SetMin(0)
+	colors.SetMax(float64(len(ramp) - 1))
+	for i := range ramp {
+		c, err := colors.At(float64(i))
+		if err != nil {
+			panic(err) // i is within the range just set
+		}
+		r, g, b, _ := c.RGBA()
+		ramp[i] = color.NRGBA{R: uint8((r + 128) / 257), G: uint8((g + 128) / 257), B: uint8((b + 128) / 257), A: 255}
+	}
+	return &ramp
+}

@@ -1,0 +1,61 @@
+package chart
+
+import (
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/table"
+)
+
+// A Layer draws one mark from one table.
+//
+// In a channel (x, y, x2, y2, low, high, error), text names a column and a number or a date is a
+// constant. A list gives one series for each element; label, text and style may then be lists too.
+type Layer struct {
+	At    diag.Place       `toml:"-"`
+	Mark  string           `toml:"mark" required:"true" enum:"line|step|points|band|errorbar|bar|histogram|box|violin|heatmap|contour|rule|span|arrow|text" doc:"what to draw"`
+	Data  string           `toml:"data" doc:"the table; optional when the figure has one"`
+	Where *formula.Formula `toml:"where" doc:"draw only the rows for which this formula is true"`
+
+	X     []table.Value `toml:"x" doc:"a column or a constant, or several"`
+	Y     []table.Value `toml:"y" doc:"a column or a constant, or several"`
+	X2    []table.Value `toml:"x2" doc:"where a span, a rule or an arrow ends"`
+	Y2    []table.Value `toml:"y2" doc:"where a span, a rule or an arrow ends"`
+	Low   []table.Value `toml:"low" doc:"the lower end of a band or an error bar"`
+	High  []table.Value `toml:"high" doc:"the upper end of a band or an error bar"`
+	Error []table.Value `toml:"error" doc:"the distance from the value to each end, in place of low and high"`
+
+	Color string `toml:"color" doc:"a column: each value is a series with its own colour; for a heatmap or a contour, the height"`
+	Dash  string `toml:"dash" doc:"a column: each value gets its own dash and marker"`
+	Group string `toml:"group" doc:"a column: each value is a line or a band of its own, in the same look"`
+
+	Label    []string `toml:"label" doc:"the series' name in the legend, with $maths$ and {{column}} or {{column:%.3g}}; \"\" leaves it out"`
+	Interval string   `toml:"interval" doc:"what the band or the error bars are, such as \"quartiles\", for the legend"`
+	Text     []string `toml:"text" doc:"words beside the mark, with $maths$ and {{column}} or {{column:%.3g}}"`
+	Side     string   `toml:"side" enum:"center|above|below|left|right" doc:"where text stands; by default where it covers the least"`
+	Style    []Style  `toml:"style" doc:"the look, or one for each series"`
+
+	Axis       string `toml:"axis" enum:"left|right" doc:"the vertical axis that the layer is read against"`
+	Horizontal *bool  `toml:"horizontal" doc:"values run along x; the default where y is text or absent"`
+	Stack      bool   `toml:"stack" doc:"pile the series up instead of setting them side by side"`
+	Gaps       *bool  `toml:"gaps" doc:"true breaks a line at every missing value, false at none; by default all but those of a sparse log"`
+	Step       string `toml:"step" enum:"after|before|middle" doc:"where a step holds its value; after its x by default"`
+
+	Bins      int       `toml:"bins" min:"1" max:"10000" doc:"about how many bins a histogram has"`
+	BinWidth  float64   `toml:"bin_width" above:"0" doc:"the width of a histogram's bins"`
+	BinRange  []float64 `toml:"bin_range" doc:"the two ends of a histogram's bins"`
+	Normalize string    `toml:"normalize" enum:"count|density|fraction" doc:"what a histogram's heights are"`
+	Bandwidth float64 `toml:"bandwidth" above:"0" doc:"the standard deviation of a violin's kernel; by default Scott's rule"`
+	Levels    []float64 `toml:"levels" doc:"the heights at which contours run"`
+}
+
+// A Style overrides parts of a series' look.
+type Style struct {
+	At      diag.Place `toml:"-"`
+	Color   string     `toml:"color" doc:"blue, orange, green, red, purple, sky, pink, olive, brown, yellow, black, grey, white, or #rrggbb"`
+	Dash    string     `toml:"dash" enum:"solid|dashed|dotted|dashdot|long|dashdotdot" doc:"a line's pattern"`
+	Marker  string     `toml:"marker" enum:"circle|square|triangle|diamond|down|plus|cross|star|none" doc:"the symbol at each point"`
+	Open    *bool      `toml:"open" doc:"draw markers hollow"`
+	Width   float64    `toml:"width" above:"0" max:"20" doc:"a line's weight, in points"`
+	Size    float64    `toml:"size" above:"0" max:"40" doc:"a marker's diameter or a text mark's size, in points"`
+	Opacity float64    `toml:"opacity" above:"0" max:"1" doc:"from transparent, 0, to opaque, 1"`
+}
