@@ -45,7 +45,7 @@ func (p *Picture) Markers(m Marker, at []vg.Point, fills []color.Color) {
 		pen:  p.solidPen(straight(m.Stroke), m.LineWidth),
 	}}
 	if fills != nil {
-		all.fills = make([]color.NRGBA, 0, len(at))
+		all.shape.fill, all.fills = color.NRGBA{}, make([]color.NRGBA, 0, len(at))
 	}
 	reach := p.reach()
 	for i, centre := range at {

@@ -31,6 +31,9 @@ type Picture struct {
 
 var _ vg.CanvasSizer = (*Picture)(nil)
 
+// white is the colour of the page.
+var white = color.NRGBA{R: 0xff, G: 0xff, B: 0xff, A: 0xff}
+
 // state is what Push saves.
 type state struct {
 	matrix     matrix

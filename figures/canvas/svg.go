@@ -59,7 +59,7 @@ func (p *Picture) svg(meta Meta) []byte {
 	doc.Def()
 	file.Write(defs.Bytes())
 	doc.DefEnd()
-	doc.Path("M0 0H"+width+"V"+height+"H0z", paintAttrs("fill", color.NRGBA{R: 0xff, G: 0xff, B: 0xff, A: 0xff}))
+	doc.Path("M0 0H"+width+"V"+height+"H0z", paintAttrs("fill", white))
 	file.Write(w.body.Bytes())
 	doc.End()
 	return bytes.ReplaceAll(file.Bytes(), []byte(idMark), fmt.Appendf(nil, "r%x-", w.digest.Sum(nil)[:4]))
@@ -82,10 +82,8 @@ func (w *svgWriter) write(items []item) {
 			for i, at := range it.at {
 				if it.fills == nil {
 					w.use(it.shape.path, at)
-				} else if fill := it.fills[i]; fill.A == 0xff && it.shape.fill.A%0xff != 0 {
-					w.use(it.shape.path, at, paintAttrs("fill", fill), `fill-opacity="1"`)
 				} else {
-					w.use(it.shape.path, at, paintAttrs("fill", fill))
+					w.use(it.shape.path, at, paintAttrs("fill", it.fills[i]))
 				}
 			}
 			w.doc.Gend()

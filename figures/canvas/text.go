@@ -74,11 +74,7 @@ func origin(g typeset.Glyph) vg.Point { return vg.Point{X: vg.Length(g.X), Y: vg
 
 // distortion returns a glyph's stretch and slant.
 func distortion(g typeset.Glyph) matrix {
-	stretch := g.StretchY
-	if stretch == 0 {
-		stretch = 1
-	}
-	return matrix{a: 1, c: g.Slant * stretch, d: stretch}
+	return matrix{a: 1, c: g.Slant * g.StretchY, d: g.StretchY}
 }
 
 // coefficients formats m's linear part.
