@@ -1,0 +1,112 @@
+package lstsq
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+const (
+	epsilon     = 0x1p-52
+	refinements = 4
+)
+
+// A Design is a matrix X of independent columns, factored so that targets can be regressed on it.
+type Design struct {
+	Variances []float64 // the diagonal of (XᵀX)⁻¹
+
+	columns [][]float64
+	qr
+}
+
+// A DependenceError says that a column is, to round-off, a combination of earlier ones.
+type DependenceError struct {
+	Column int
+	On     []int // empty if the column is zero
+}
+
+func (e *DependenceError) Error() string {
+	return fmt.Sprintf("column %d is a combination of columns %v", e.Column, e.On)
+}
+
+// Factor returns the design with the given columns, which must pass [Data.Check] and stay unchanged.
+// The only error is a [*DependenceError].
+func Factor(columns [][]float64) (*Design, error) {
+	d := &Design{columns: columns}
+	for j, column := range columns {
+		if coordinates, ok := d.add(slices.Clone(column), norm(column)); !ok {
+			return nil, d.dependence(j, coordinates)
+		}
+	}
+	d.Variances = d.r.variances()
+	for j, v := range slices.Backward(d.Variances) {
+		if !(math.Sqrt(v)*d.sizes[j] < 0.1/epsilon) {
+			return nil, d.dependence(j, d.r[j][:j])
+		}
+	}
+	return d, nil
+}
+
+// Regress returns the β that minimises ‖y − Xβ‖², and that minimum. Either is exactly 0 where it would be only round-off.
+// It finds nearly every digit that the data determine, by refining the solution from QR with
+//
+//	β += (RᵀR)⁻¹ Xᵀ(y − Xβ)
+//
+// whose sums are taken in twice the precision (Björck's corrected seminormal equations).
+func (d *Design) Regress(y []float64) (beta []float64, squares float64) {
+	q, columns := &d.qr, d.columns
+	residuals := slices.Clone(y)
+	q.rotate(residuals)
+	beta = q.r.combination(residuals[:len(columns)])
+
+	sums, step := make([]wideSum, len(y)), make([]float64, len(beta))
+	for range refinements {
+		for i := range sums {
+			sums[i] = wideSum{high: y[i]}
+		}
+		for j, column := range columns {
+			for i, x := range column {
+				sums[i] = sums[i].plus(x, -beta[j])
+			}
+		}
+		for i, sum := range sums {
+			residuals[i] = sum.value()
+		}
+		for j, column := range columns {
+			var sum wideSum
+			for i, x := range column {
+				sum = sum.plus(x, residuals[i])
+			}
+			step[j] = sum.value()
+		}
+		q.r.solveTransposed(step)
+		q.r.solve(step)
+		AddScaled(beta, 1, step)
+		if q.bulk(step) <= roundOff*q.bulk(beta) {
+			break
+		}
+	}
+	squares = Dot(residuals, residuals)
+	target := norm(y)
+	if len(y) == len(beta) || math.Sqrt(squares) <= 4*epsilon*(target+q.bulk(beta)) {
+		squares = 0
+	}
+	for j, b := range beta {
+		if math.Abs(b)*q.sizes[j] <= epsilon*target {
+			beta[j] = 0
+		}
+	}
+	return beta, squares
+}
+
+func (q *qr) dependence(column int, coordinates []float64) error {
+	err := &DependenceError{Column: column}
+	weights := q.r.combination(coordinates)
+	least := 1e-9 * q.bulk(weights)
+	for j, w := range weights {
+		if math.Abs(w)*q.sizes[j] > least {
+			err.On = append(err.On, j)
+		}
+	}
+	return err
+}
