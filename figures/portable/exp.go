@@ -46,7 +46,7 @@ func Tanh(x float64) float64 {
 		return math.Copysign(1, x)
 	}
 	t := Expm1(float64(2 * math.Abs(x)))
-	return math.Copysign(t/(t+2), x)
+	return math.Copysign(quotient(t, exactSum(t, 2)).rounded(), x)
 }
 
 // Pow returns x to the power y. A result that a float64 can hold, such as 10³ or 9^0.5, is exact.

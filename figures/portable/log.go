@@ -50,9 +50,7 @@ func scaledLog(x float64, factor wide) float64 {
 func logWide(x float64) wide {
 	const twoThirdsHi = 0x1.5555555555555p-1
 	k, f := reduceLog(x)
-	d := exactSum(2, f)
-	s := wide{hi: f / d.hi}
-	s.lo = (math.FMA(-s.hi, d.hi, f) - float64(s.hi*d.lo)) / d.hi
+	s := quotient(f, exactSum(2, f))
 	z := s.times(s)
 	series := exactSum(twoThirdsHi, float64(z.hi*atanhTail(z.hi)))
 	series.lo += 2./3 - twoThirdsHi

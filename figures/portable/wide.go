@@ -2,7 +2,7 @@
 //
 // Package math makes no such promise: it has assembly for some processors, and the compiler fuses x*y+z on others.
 // Here every product is rounded by an explicit conversion, or fused by [math.FMA], which is exact everywhere.
-// Results are within two units in the last place, and special cases are those of package math.
+// Results are within about two units in the last place, and special cases are those of package math.
 // Its Sqrt, Abs, Floor, Round, Mod, Frexp and Ldexp are exact, and so need no counterpart.
 package portable
 
@@ -22,6 +22,11 @@ func exactSum(a, b float64) wide {
 func exactProduct(a, b float64) wide {
 	p := float64(a * b)
 	return wide{p, math.FMA(a, b, -p)}
+}
+
+func quotient(a float64, b wide) wide {
+	q := a / b.hi
+	return wide{q, (math.FMA(-q, b.hi, a) - float64(q*b.lo)) / b.hi}
 }
 
 func (a wide) plus(b wide) wide {

@@ -1,7 +1,10 @@
 package portable
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"testing"
 )
@@ -39,17 +42,67 @@ func agree(t *testing.T, name string, f, want func(float64) float64, lo, hi int,
 	}
 }
 
-func TestQuick(t *testing.T) {
-	agree(t, "Exp", Exp, math.Exp, -10, 8, 2)
-	agree(t, "Expm1", Expm1, math.Expm1, -60, 8, 2)
-	agree(t, "Tanh", Tanh, math.Tanh, -30, 8, 4)
-	agree(t, "Log", Log, math.Log, -10, 8, 2)
-	agree(t, "Log10", Log10, math.Log10, -10, 8, 2)
-	agree(t, "Log1p", Log1p, math.Log1p, -60, 8, 2)
-	agree(t, "Sin", Sin, math.Sin, -10, 4, 4)
-	agree(t, "Cos", Cos, math.Cos, -10, 4, 4)
-	agree(t, "Atan", Atan, math.Atan, -10, 8, 2)
-	agree(t, "Erf", Erf, math.Erf, -10, 8, 2)
-	agree(t, "Erfc", Erfc, math.Erfc, -10, 8, 6)
-	t.Log(Pow(10, 3), Pow(2, -2), Pow(9, 1.5), Pow(3, 20), Pow(-2, 3), Sin(1e22), Round(1234.5678, 6), Quantiles([]float64{4, 1, 3, 2, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}, .5, .25, 1))
+func TestSum(t *testing.T) {
+	r := stream()
+	values, exact := make([]float64, 10_000), new(big.Float).SetPrec(300)
+	for i := range values {
+		values[i] = sample(r, -20, 20)
+		exact.Add(exact, big.NewFloat(values[i]))
+	}
+	want, _ := exact.Float64()
+	for _, c := range []struct {
+		values []float64
+		want   float64
+	}{
+		{values, want},
+		{nil, 0},
+		{[]float64{1, 1e100, 1, -1e100}, 2},
+		{[]float64{1, math.Inf(-1), 2}, math.Inf(-1)},
+		{[]float64{1e308, 1e308}, math.Inf(1)},
+		{[]float64{1, math.NaN()}, math.NaN()},
+	} {
+		if got := Sum(c.values); ulps(got, c.want) != 0 {
+			t.Errorf("Sum of %d values = %v, want %v", len(c.values), got, c.want)
+		}
+	}
+}
+
+// The digest is the same under GOAMD64=v1 and v3, under GODEBUG=cpu.fma=off, and on arm64.
+// A change to it changes published tables.
+func TestSameBitsOnEveryCPU(t *testing.T) {
+	r, digest := stream(), sha256.New()
+	for range 5000 {
+		x, y, huge := sample(r, -6, 6), sample(r, -6, 4), sample(r, -1074, 1023)
+		a, some := math.Abs(x), []float64{x, y, sample(r, 0, 3)}
+		fmt.Fprintln(digest, Exp(x), Expm1(x), Tanh(x), Pow(a, y), Log(a), Log(huge), Log1p(x), Log2(a), Log10(a),
+			Sin(x), Cos(x), Tan(x), Sin(huge), Atan(x), Atan2(y, x), Erf(x), Erfc(x),
+			Sum(some), Quantile(some, 0.3), Round(x, 8), Round(huge, 12))
+	}
+	const want = "555ba8f12c98f7b279d77c33"
+	if got := fmt.Sprintf("%x", digest.Sum(nil)[:12]); got != want {
+		t.Errorf("digest %s, want %s", got, want)
+	}
+}
+
+func BenchmarkFunctions(b *testing.B) {
+	r, xs := stream(), make([]float64, 4096)
+	for i := range xs {
+		xs[i] = math.Abs(sample(r, -4, 4))
+	}
+	for _, c := range []struct {
+		name string
+		f    func(float64) float64
+	}{
+		{"Log", Log}, {"math.Log", math.Log}, {"Log10", Log10}, {"Exp", Exp}, {"math.Exp", math.Exp},
+		{"Pow", func(x float64) float64 { return Pow(x, 1.7) }},
+		{"math.Pow", func(x float64) float64 { return math.Pow(x, 1.7) }},
+		{"Sin", Sin}, {"Tanh", Tanh}, {"Erf", Erf},
+		{"Round", func(x float64) float64 { return Round(x, 8) }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				c.f(xs[i%4096])
+			}
+		})
+	}
 }
