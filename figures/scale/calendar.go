@@ -37,11 +37,14 @@ var periods = []struct {
 }
 
 // calendarPlans returns the plans whose ticks fall on the boundaries of the calendar and the clock.
-func calendarPlans(lo, hi float64) (plans []plan) {
+func (s *Scale) calendarPlans() (plans []plan) {
 	for _, p := range periods {
+		if s.dated && p.unit < day {
+			p.cost++
+		}
 		for _, count := range p.counts {
-			if n := (hi - lo) / float64(count*p.unit); 0.9 <= n && n <= maxTicks {
-				plans = append(plans, plan{values: boundaries(int64(lo), int64(hi), p.unit, count), cost: p.cost})
+			if n := (s.hi - s.lo) / float64(count*p.unit); 0.9 <= n && n <= maxTicks {
+				plans = append(plans, plan{values: boundaries(int64(s.lo), int64(s.hi), p.unit, count), cost: p.cost})
 			}
 		}
 	}

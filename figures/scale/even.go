@@ -21,15 +21,23 @@ type step struct {
 func steps(lo, hi float64) (all []step) {
 	top := decade(min(hi-lo, math.MaxFloat64))
 	for e := max(top-2, -320); e <= top; e++ {
-		all = append(all, step{1, e, 0}, step{2, e, 0.05}, step{25, e - 1, 0.4}, step{5, e, 0.03})
+		digit := float64(0.1 * float64(top-e)) // each further digit in the labels costs a little
+		quarter := 0.45
+		if 1 <= e && e <= 3 { // 25, 50, 75 are no longer than 20, 40, 60
+			quarter = 0.2
+		}
+		all = append(all, step{1, e, digit}, step{2, e, digit + 0.05}, step{25, e - 1, digit + quarter}, step{5, e, digit})
 	}
 	return all
 }
 
-// multiples returns the multiples of the step from lo to hi, or the first few if there are more than maxTicks.
+// multiples returns the multiples of the step from lo to hi, or nil if there are far too many to label.
 func (st step) multiples(lo, hi float64) (values []float64) {
 	size := decimal(st.digits, st.exponent)
-	for k := int64(math.Floor(lo / size)); len(values) <= maxTicks; k++ {
+	if hi/size-lo/size > maxTicks {
+		return nil
+	}
+	for k := int64(math.Floor(lo / size)); len(values) <= maxTicks+1; k++ {
 		x := decimal(k*st.digits, st.exponent)
 		if x > hi {
 			break
@@ -45,14 +53,9 @@ func (st step) multiples(lo, hi float64) (values []float64) {
 func (s *Scale) evenPlans(extra float64) (plans []plan) {
 	lo, hi := s.loose()
 	for _, st := range steps(lo, hi) {
-		values := st.multiples(lo, hi)
-		if len(values) > maxTicks || st.exponent < 0 && s.wholeOnly() {
-			continue
+		if st.exponent >= 0 || !s.whole {
+			plans = append(plans, plan{values: st.multiples(lo, hi), cost: st.cost + extra})
 		}
-		if st.digits == 25 && st.exponent >= 0 { // 25, 50, 75 need no more digits than 20, 40, 60
-			st.cost = 0.2
-		}
-		plans = append(plans, plan{values: values, cost: st.cost + extra})
 	}
 	return plans
 }
@@ -64,6 +67,12 @@ func (s *Scale) loose() (lo, hi float64) {
 
 // decimal returns the float64 nearest to digits × 10^exponent, which prints as just those digits.
 func decimal(digits int64, exponent int) float64 {
+	if max(digits, -digits) < 1<<53 && max(exponent, -exponent) <= 22 { // both are exact, so there is one rounding
+		if exponent < 0 {
+			return float64(digits) / portable.Pow10(-exponent)
+		}
+		return float64(float64(digits) * portable.Pow10(exponent))
+	}
 	// Too large a number is infinite, and so outside any range.
 	x, _ := strconv.ParseFloat(strconv.FormatInt(digits, 10)+"e"+strconv.Itoa(exponent), 64)
 	return x

@@ -61,11 +61,15 @@ func parseTimeFormat(text string) (format, error) {
 	if !known {
 		return format{}, fmt.Errorf(`the time format %q must be like "%%Y-%%m-%%d", with letters from %s`, text, strftime)
 	}
-	return format{write: func(x float64) (string, bool) {
-		label, t := pieces[0], time.UnixMicro(int64(x)).UTC()
+	write := func(micros int64) string {
+		label, t := pieces[0], time.UnixMicro(micros).UTC()
 		for _, piece := range pieces[1:] {
 			label += t.Format(layouts[strings.IndexByte(strftime, piece[0])]) + piece[1:]
 		}
-		return label, true
+		return label
+	}
+	return format{write: func(x float64) (string, bool) {
+		label := write(int64(x))
+		return label, label != write(int64(x)-1) // "2020" is true only at the start of 2020
 	}}, nil
 }

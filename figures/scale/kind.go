@@ -22,8 +22,8 @@ const (
 // Kinds lists every Kind.
 var Kinds = []Kind{Linear, Log, Log1p, Symlog, Category, Time}
 
-// maxTime keeps the calendar's arithmetic within an int64. It is some 60,000 years.
-const maxTime = 2e18
+// MaxTime bounds times, at some 60,000 years from now, so that the calendar's arithmetic fits an int64.
+const MaxTime = 2e18
 
 // Allows reports whether x has a place on a scale of this kind, with or without a notch for zero.
 // NaN, which is a gap, is always allowed.
@@ -45,7 +45,7 @@ func (k Kind) limits() (lo, hi float64) {
 	case Log1p:
 		return math.Nextafter(-1, 0), math.MaxFloat64
 	case Time:
-		return -maxTime, maxTime
+		return -MaxTime, MaxTime
 	}
 	return -math.MaxFloat64, math.MaxFloat64
 }

@@ -87,9 +87,12 @@ func (s *Scale) ladderPlans() (plans []plan) {
 		if len(l.digits) > 1 && !short(values) { // 2×10⁻⁵ is a long label
 			cost += 0.5
 		}
+		if len(l.digits) > 1 && s.decades() > 2 { // powers of ten are likely to be enough
+			cost += 0.3
+		}
 		plans = append(plans, plan{values, cost, &l.ladder})
 		if s.options.Kind != Log {
-			plans = append(plans, plan{s.climb(l.ladder, 1), cost + 0.15, &l.ladder})
+			plans = append(plans, plan{s.climb(l.ladder, 1), cost + 0.1, &l.ladder})
 		}
 	}
 	return plans

@@ -21,11 +21,11 @@ func (s *Scale) plans(length float64) []plan {
 	var drafts []plan
 	switch s.options.Kind {
 	case Time:
-		drafts = calendarPlans(s.lo, s.hi)
+		drafts = s.calendarPlans()
 	case Linear:
 		drafts = s.evenPlans(0)
-	default:
-		drafts = append(s.ladderPlans(), s.evenPlans(0.55)...)
+	default: // even ticks suit a log axis only while it is nearly linear
+		drafts = append(s.ladderPlans(), s.evenPlans(0.2+min(float64(s.decades()*s.decades()*0.5), 1))...)
 	}
 	// A longer axis has more ticks, but further apart: 4 intervals in 130 pt, and 7 in 400.
 	intervals := max(float64(0.36*math.Sqrt(length)), 2)
@@ -76,10 +76,8 @@ func (s *Scale) unevenness(values []float64, intervals float64) float64 {
 	if !(least > 0) {
 		return far
 	}
-	return cost + float64(0.3*max(0, portable.Log(mean/least)-0.3))
+	return cost + float64(0.4*max(0, portable.Log(mean/least)-0.3))
 }
 
 // suits reports whether x may be a tick, given the wish for whole numbers.
-func (s *Scale) suits(x float64) bool { return x == math.Trunc(x) || !s.wholeOnly() }
-
-func (s *Scale) wholeOnly() bool { return s.options.Integer && math.Floor(s.hi)-math.Ceil(s.lo) >= 1 }
+func (s *Scale) suits(x float64) bool { return x == math.Trunc(x) || !s.whole }

@@ -27,6 +27,7 @@ func (s *Scale) fit(e Extent) error {
 		return err
 	}
 	s.lo, s.hi = shown.lo, shown.hi
+	s.dated = math.Mod(s.lo, float64(day)) == 0 && math.Mod(s.hi, float64(day)) == 0
 	if o.Min != nil {
 		s.lo, s.hi = *o.Min, max(s.hi, *o.Min)
 	}
@@ -78,7 +79,7 @@ func (s *Scale) shown(e Extent) (interval, error) {
 		}
 	}
 	switch {
-	case o.Kind == Time && max(-shown.lo, shown.hi) > maxTime:
+	case o.Kind == Time && max(-shown.lo, shown.hi) > MaxTime:
 		return shown, errors.New("the values are too large to be times")
 	case shown.filled || o.Kind == Time:
 		return shown, nil
@@ -106,19 +107,20 @@ func (s *Scale) widen(down, up bool) {
 	switch {
 	case s.options.Kind == Time:
 		margin = float64(day)
-	case margin < 100*narrowest && s.options.Kind != Log:
-		margin = 1
+	case s.options.Kind != Log && min(margin, s.forward(margin)) < 100*narrowest: // the value is zero, or as good as
+		margin = max(1, s.options.Threshold)
 	case s.options.Integer:
 		margin = max(margin, 1)
 	}
 	lo, hi := s.lo-margin, s.hi+margin
-	if s.options.Kind == Log {
+	switch s.options.Kind {
+	case Log:
 		factor := 2.0
 		if size < 100*narrowest {
-			factor = 1000
+			factor = 1000 // subnormal numbers are too coarse for any tick but a power of ten
 		}
 		lo, hi = s.lo/factor, s.hi*factor
-	} else if s.options.Kind == Log1p {
+	case Log1p:
 		lo = max(lo, (s.lo-1)/2)
 	}
 	least, greatest := s.options.Kind.limits()
@@ -154,13 +156,13 @@ func (s *Scale) roundEnds(lo, hi float64) []float64 {
 	switch s.options.Kind {
 	case Linear:
 		for _, step := range steps(lo, hi) {
-			if values := step.multiples(lo, hi); step.digits != 25 && len(values) <= 7 {
+			if values := step.multiples(lo, hi); step.digits != 25 && 0 < len(values) && len(values) <= 7 {
 				return values
 			}
 		}
 	case Log:
 		if decade(hi)-decade(lo) <= 8 {
-			return ladder{1, []int64{1}}.rungs(lo, hi)
+			return ladder{1, one}.rungs(lo, hi)
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/refig/refig/figures/portable"
@@ -19,7 +20,7 @@ type Options struct {
 	Min, Max   *float64  // fixed ends; either may be left to the data
 	Zero       bool      // show zero: at a notch on a log scale, and as an anchor on a linear, log1p or symlog one
 	Reverse    bool      // the greatest value comes first
-	Integer    bool      // no fractional ticks, if the range holds two whole numbers
+	Integer    bool      // no fractional ticks, if whole numbers can label the range
 	Threshold  float64   // where a symlog scale turns logarithmic; 1 by default
 	Tight      bool      // no padding, for heat maps
 	Categories []string  // the names of the values 0, 1, 2, …
@@ -36,6 +37,8 @@ type Scale struct {
 	origin, span float64 // the same in coordinates
 	logThreshold float64
 	notched      bool
+	whole        bool // whole numbers are wanted, and cover enough of the axis to label it
+	dated        bool // the first and last times are midnights, as dates are
 }
 
 // A notched axis has zero, then the break, and then the logarithmic part, at these positions.
@@ -67,6 +70,7 @@ func New(o Options, e Extent) (*Scale, error) {
 	}
 	s.origin = s.forward(s.lo)
 	s.span = s.forward(s.hi) - s.origin
+	s.whole = o.Integer && s.forward(math.Floor(s.hi))-s.forward(math.Ceil(s.lo)) > 0.3*s.span
 	return s, nil
 }
 
@@ -122,6 +126,9 @@ func (s *Scale) Range() (lo, hi float64) {
 // and otherwise finite. A value that the scale does not allow lies far below the range.
 func (s *Scale) Position(x float64) float64 {
 	p := (s.forward(x) - s.origin) / s.span
+	if (p < 0 || p > 1) && s.lo <= x && x <= s.hi { // a logarithm's round-off must not push a value off the axis
+		p = min(max(p, 0), 1)
+	}
 	switch {
 	case s.notched && x == 0:
 		p = zeroAt

@@ -91,7 +91,7 @@ func (s *Spec) grid(data *sample, lo, hi, bins float64) grid {
 		// Each bin has one possible value, so it stands centred on it.
 		first, last = math.Round(first), math.Round(last)
 		return grid{float64((first - 0.5) * width), width, last - first + 1}
-	case fixed && s.Width == 0:
+	case fixed && s.Width == 0 && !whole:
 		count := max(math.Round((hi-lo)/width), 1)
 		return grid{lo, (hi - lo) / count, count}
 	case fixed:

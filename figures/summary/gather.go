@@ -6,6 +6,7 @@ import (
 
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/group"
+	"github.com/refig/refig/figures/scale"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -37,11 +38,11 @@ func (s *Spec) gather(t *table.Table) (*sample, error) {
 		if s.Where != nil {
 			row = rows[wrong]
 		}
-		mistake := s.At.Errorf("%s is %v in row %d, which a %s cannot show", value.Name, values[wrong], row+1, s.Kind)
-		if math.Abs(values[wrong]) > maxValue {
-			return nil, mistake.Hintf("values must be within ±%g", maxValue)
+		why, remedy := "which a log axis cannot show", "leave such rows out with where, or use a linear or symlog scale"
+		if math.Abs(values[wrong]) > data.limit() {
+			why, remedy = "which is too large to summarize", "if it stands for a missing value, leave such rows out with where"
 		}
-		return nil, mistake.Hintf("a log axis has no place for it: leave such rows out with where, or use a linear or symlog scale")
+		return nil, s.At.Errorf("%s is %s in row %d, %s", value.Name, value.Value(wrong), row+1, why).Hintf("%s", remedy)
 	}
 	switch {
 	case len(values) == 0:
@@ -104,11 +105,19 @@ func (data *sample) measure(values []float64) {
 // unfit returns the index of the first value that is too large, or whose logarithm is needed and absent, or else -1.
 func (s *Spec) unfit(data *sample, values []float64) int {
 	logged := s.Log && !data.times && (s.Kind == Violin || s.Kind == Histogram && len(s.Range) == 0)
-	wrong := func(x float64) bool { return finite(x) && (math.Abs(x) > maxValue || logged && x <= 0) }
+	wrong := func(x float64) bool { return finite(x) && (math.Abs(x) > data.limit() || logged && x <= 0) }
 	if !wrong(data.lo) && !wrong(data.hi) {
 		return -1
 	}
 	return slices.IndexFunc(values, wrong)
+}
+
+// limit returns the greatest magnitude that can be summarized without overflow.
+func (data *sample) limit() float64 {
+	if data.times {
+		return scale.MaxTime
+	}
+	return maxValue
 }
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

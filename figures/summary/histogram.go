@@ -56,30 +56,33 @@ func (s *Spec) height(count, total int, width float64) float64 {
 
 // tally counts the values below, in and above the bins. Arithmetic guesses a value's bin, and the edges decide.
 func tally(values, edges []float64, log bool) (below int, counts []int, above int) {
-	last := len(edges) - 2
-	counts = make([]int, last+1)
-	lo, hi := edges[0], edges[last+1]
+	bins := len(edges) - 1
+	counts = make([]int, bins)
+	lo, hi := edges[0], edges[bins]
 	origin, end := lo, hi
 	if log {
 		origin, end = roughLog(lo), roughLog(hi)
 	}
-	perUnit := float64(last+1) / (end - origin)
+	perUnit := float64(bins) / (end - origin)
 	for _, x := range values {
+		u := x
+		if log {
+			u = roughLog(x)
+		}
+		i := int((u - origin) * perUnit)
 		switch {
+		case uint(i) < uint(len(counts)) && edges[i] <= x && x < edges[i+1]:
+			counts[i]++
 		case x < lo:
 			below++
 		case x > hi:
 			above++
 		default:
-			u := x
-			if log {
-				u = roughLog(x)
-			}
-			i := min(max(int((u-origin)*perUnit), 0), last)
+			i = min(max(i, 0), bins-1)
 			for x < edges[i] {
 				i--
 			}
-			for i < last && x >= edges[i+1] {
+			for i < bins-1 && x >= edges[i+1] {
 				i++
 			}
 			counts[i]++
