@@ -121,8 +121,12 @@ func (c *Claim) checkType(have table.Type) error {
 	return mistakes.Err()
 }
 
-// Measure returns the claim's value in t. The notes count the missing values that it passed over.
+// Measure returns the claim's value in t, which may be nil if it reads only vars.
+// The notes count the missing values that it passed over.
 func (c *Claim) Measure(t *table.Table) (value table.Value, notes []string, err error) {
+	if t == nil {
+		t = table.New()
+	}
 	if err := c.Check(t); err != nil {
 		return table.Value{}, nil, err
 	}
@@ -136,6 +140,9 @@ func (c *Claim) Measure(t *table.Table) (value table.Value, notes []string, err 
 	result, err := c.evaluate(left)
 	if err != nil {
 		return table.Value{}, nil, err
+	}
+	if left.Len() == 0 && result.Missing() > 0 && c.IsSummary() {
+		return table.Value{}, nil, c.notOneRow(0, t.Len())
 	}
 	if undecided > 0 && c.IsSummary() {
 		notes = append(notes, "left out "+formula.Count(undecided, "row")+" where the condition is missing")
@@ -179,7 +186,7 @@ func (c *Claim) notOneRow(left, all int) error {
 	case c.Where == nil:
 		return c.At.Key("value").Errorf("the claim needs one row, but its table has %d", all).Hintf("pick one with where, %s", summarize)
 	case left == 0:
-		return c.At.Key("where").Errorf("the claim needs one row, but %s is true of none of %d", c.Where.Text(), all)
+		return c.At.Key("where").Errorf("%s is true of no row, out of %d", c.Where.Text(), all)
 	}
 	return c.At.Key("where").Errorf("the claim needs one row, but %s is true of %d", c.Where.Text(), left).Hintf("narrow it, %s", summarize)
 }

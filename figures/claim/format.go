@@ -76,7 +76,17 @@ func (f format) digits(v table.Value) string {
 	case v.Type == table.Integer:
 		x = new(big.Float).SetInt64(v.Int)
 	}
-	return x.Text(f.verb, f.precision)
+	if f.verb != 'g' {
+		return x.Text(f.verb, f.precision)
+	}
+	// Unlike printf, keep the zeros at the end: in a paper they are significant.
+	decimals := max(f.precision-1, 0)
+	scientific := x.Text('e', decimals)
+	_, exponent, _ := strings.Cut(scientific, "e")
+	if power, _ := strconv.Atoi(exponent); -4 <= power && power <= decimals {
+		return x.Text('f', decimals-power)
+	}
+	return scientific
 }
 
 // typeset gives digits a true minus sign, thousands separators and a raised exponent.

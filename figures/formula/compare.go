@@ -1,8 +1,8 @@
 package formula
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/refig/refig/figures/table"
@@ -11,28 +11,37 @@ import (
 // Compare orders two values of one type, or two numbers, exactly: -1, 0 or 1.
 // Text is in order of code points. Neither value may be missing.
 func Compare(a, b table.Value) int {
+	return comparer(constant(nil, a), constant(nil, b))(0, 0)
+}
+
+// comparer returns a function that orders a's cell i and b's cell j, as Compare does.
+func comparer(a, b operand) func(i, j int) int {
+	m, n := a.mask(), b.mask()
 	switch {
 	case a.Type == table.Text:
-		return strings.Compare(a.Text, b.Text)
+		return func(i, j int) int { return strings.Compare(a.Texts[i&m], b.Texts[j&n]) }
 	case a.Type == table.Number && b.Type == table.Number:
-		return cmp.Compare(a.Float, b.Float)
+		return func(i, j int) int { return order(a.Floats[i&m], b.Floats[j&n]) }
 	case a.Type == table.Number:
-		return -compareMixed(b.Int, a.Float)
+		return func(i, j int) int { return -compareMixed(b.Ints[j&n], a.Floats[i&m]) }
 	case b.Type == table.Number:
-		return compareMixed(a.Int, b.Float)
+		return func(i, j int) int { return compareMixed(a.Ints[i&m], b.Floats[j&n]) }
 	}
-	return cmp.Compare(a.Int, b.Int)
+	return func(i, j int) int { return order(a.Ints[i&m], b.Ints[j&n]) }
 }
+
+// order has no branch for random data to mispredict, unlike cmp.Compare.
+func order[T int64 | float64](x, y T) int { return int(truth(x > y) - truth(x < y)) }
 
 // compareMixed keeps the digits that n would lose as a float.
 func compareMixed(n int64, x float64) int {
-	if order := cmp.Compare(float64(n), x); order != 0 {
-		return order
+	if rough := order(float64(n), x); rough != 0 {
+		return rough
 	}
 	if x >= 1<<63 {
 		return -1
 	}
-	return cmp.Compare(n, int64(x))
+	return order(n, int64(x))
 }
 
 // unify returns the type that holds all the operands. Beside a date, a fixed text is replaced by its date.
@@ -86,8 +95,8 @@ func comparison(less, equal, greater bool) operation {
 		if _, err := c.unify(c.args); err != nil {
 			return nil, err
 		}
-		a, b := c.args[0], c.args[1]
-		return c.ints(table.Bool, func(i int) int64 { return answers[1+Compare(a.at(i), b.at(i))] }), nil
+		compare := comparer(c.args[0], c.args[1])
+		return c.ints(table.Bool, func(i int) int64 { return answers[1+compare(i, i)] }), nil
 	}
 }
 
@@ -97,29 +106,32 @@ func member(c *call) (*table.Column, error) {
 		return nil, err
 	}
 	x, ifMissing := c.args[0], int64(table.MissingInt)
-	var fixed []table.Value
-	var varying []operand
+	var fixed, varying []operand
 	for _, choice := range c.args[1:] {
 		switch {
 		case choice.isNil():
 			ifMissing = 1
 		case choice.constant:
-			fixed = append(fixed, choice.at(0))
+			fixed = append(fixed, choice)
 		default:
 			varying = append(varying, choice)
 		}
 	}
-	slices.SortFunc(fixed, Compare)
+	slices.SortFunc(fixed, func(a, b operand) int { return comparer(a, b)(0, 0) })
+	var compare []func(i, j int) int
+	for _, choice := range slices.Concat(fixed, varying) {
+		compare = append(compare, comparer(x, choice))
+	}
 	return &table.Column{Type: table.Bool, Ints: fill(c.size, func(i int) int64 {
 		if x.missing(i) {
 			return ifMissing
 		}
-		_, found := slices.BinarySearchFunc(fixed, x.at(i), Compare)
+		_, found := sort.Find(len(fixed), func(k int) int { return compare[k](i, 0) })
 		answer := truth(found)
-		for _, choice := range varying {
+		for k, choice := range varying {
 			if choice.missing(i) {
 				answer = connect(1, answer, table.MissingInt)
-			} else if Compare(x.at(i), choice.at(i)) == 0 {
+			} else if compare[len(fixed)+k](i, i) == 0 {
 				return 1
 			}
 		}

@@ -167,10 +167,8 @@ type Result struct {
 
 // Missing returns how many of the result's values are missing.
 func (r Result) Missing() int {
-	count, values := 0, operand{Column: r.Column}
-	for i := range values.Len() {
-		count += int(truth(values.missing(i)))
-	}
+	count := 0
+	operand{Column: r.Column}.eachMissing(r.Column.Len(), func(int) { count++ })
 	return count
 }
 

@@ -21,10 +21,11 @@ func connective(decisive int64) operation {
 
 // connect is missing only if the missing side could change the answer.
 func connect(decisive, p, q int64) int64 {
+	answer := min(p, q) // the other truth, or MissingInt
 	if p == decisive || q == decisive {
-		return decisive
+		answer = decisive
 	}
-	return min(p, q) // the other truth, or MissingInt
+	return answer
 }
 
 func not(c *call) (*table.Column, error) {
@@ -87,17 +88,23 @@ func coalesce(c *call) (*table.Column, error) {
 // extreme returns min if direction is -1, and max if it is 1.
 func extreme(direction int) operation {
 	return func(c *call) (*table.Column, error) {
-		return c.pick(c.args, func(i int) int {
-			best := 0
-			for k, arg := range c.args {
-				if arg.missing(i) {
+		if _, err := c.unify(c.args); err != nil {
+			return nil, err
+		}
+		held := c.args[0]
+		for _, next := range c.args[1:] {
+			pair, compare := []operand{held, next}, comparer(next, held)
+			column, err := c.pick(pair, func(i int) int {
+				if held.missing(i) || next.missing(i) {
 					return -1
 				}
-				if Compare(arg.at(i), c.args[best].at(i)) == direction {
-					best = k
-				}
+				return int(truth(compare(i, i) == direction))
+			})
+			if err != nil {
+				return nil, err
 			}
-			return best
-		})
+			held = operand{Column: column, node: c.node, constant: c.constant}
+		}
+		return held.Column, nil
 	}
 }

@@ -103,14 +103,41 @@ func calculated(values []float64) *table.Column {
 // ints returns the column whose cell is f of the operands' cells, or missing where one of those is.
 // The type is any that is held in Ints.
 func (c *call) ints(t table.Type, f func(i int) int64) *table.Column {
-	return &table.Column{Type: t, Ints: fill(c.size, func(i int) int64 {
-		for _, arg := range c.args {
-			if arg.missing(i) {
-				return table.MissingInt
-			}
+	cells := make([]int64, c.size)
+	for _, arg := range c.args {
+		arg.eachMissing(c.size, func(i int) { cells[i] = table.MissingInt })
+	}
+	for i, cell := range cells {
+		if cell != table.MissingInt {
+			cells[i] = f(i)
 		}
-		return f(i)
-	})}
+	}
+	return &table.Column{Type: t, Ints: cells}
+}
+
+// eachMissing visits the places where o is missing. It is much faster than asking at each.
+func (o operand) eachMissing(size int, visit func(i int)) {
+	if o.isNil() {
+		for i := range size {
+			visit(i)
+		}
+		return
+	}
+	for i, x := range o.Floats {
+		if math.IsNaN(x) {
+			visit(i)
+		}
+	}
+	for i, n := range o.Ints {
+		if n == table.MissingInt {
+			visit(i)
+		}
+	}
+	for i, text := range o.Texts {
+		if text == "" {
+			visit(i)
+		}
+	}
 }
 
 func (o operand) missing(i int) bool {

@@ -13,10 +13,7 @@ import (
 // reduce applies f, which may overwrite them, to each group's values. A group with none gives a missing value.
 func (r *reduction) reduce(f func(xs []float64) float64) []float64 {
 	x := r.args[0]
-	parts := group.Split(r.groups, func(row int) (float64, bool) {
-		value := x.float(row)
-		return value, !math.IsNaN(value) || r.complete(row)
-	})
+	parts := group.Split(r.groups, func(row int) (float64, bool) { return x.float(row), r.complete(row) })
 	return fill(r.size, func(g int) float64 {
 		if len(parts[g]) == 0 {
 			return math.NaN()

@@ -25,10 +25,10 @@ var summaries = map[string]summary{
 	"var":            {"x", statistic(variance)},
 	"sd":             {"x", statistic(func(xs []float64) float64 { return math.Sqrt(variance(xs)) })},
 	"sem":            {"x", statistic(func(xs []float64) float64 { return math.Sqrt(variance(xs) / float64(len(xs))) })},
-	"min":            {"x", best(func(next, held table.Value) bool { return Compare(next, held) < 0 })},
-	"max":            {"x", best(func(next, held table.Value) bool { return Compare(next, held) > 0 })},
-	"first":          {"x", best(func(_, _ table.Value) bool { return false })},
-	"last":           {"x", best(func(_, _ table.Value) bool { return true })},
+	"min":            {"x", best(func(order int) bool { return order < 0 })},
+	"max":            {"x", best(func(order int) bool { return order > 0 })},
+	"first":          {"x", best(func(int) bool { return false })},
+	"last":           {"x", best(func(int) bool { return true })},
 	"crossing":       {"x, y, level", crossing},
 	"log_crossing":   {"x, y, level", logCrossing},
 }
@@ -36,15 +36,17 @@ var summaries = map[string]summary{
 // A reduction is a call of a summary.
 type reduction struct {
 	call
-	groups  group.Labels
-	skipped *rowSet
+	groups     group.Labels
+	incomplete rowSet
 }
 
-// A rowSet counts each row once, however many summaries skip it.
+// A rowSet counts each row once, and takes no memory while it is empty.
 type rowSet struct {
 	size, count int
 	has         []bool
 }
+
+func (s *rowSet) holds(row int) bool { return s.has != nil && s.has[row] }
 
 func (s *rowSet) add(row int) {
 	if s.has == nil {
@@ -59,13 +61,17 @@ func (s *rowSet) add(row int) {
 func (s scope) summarize(n *node) (operand, error) {
 	rows := s
 	rows.perGroup, rows.size, rows.unused = false, s.table.Len(), nil
-	r := &reduction{call: call{node: n, size: s.groups.Len()}, groups: s.groups.Labels, skipped: s.skipped}
+	r := &reduction{call: call{node: n, size: s.groups.Len()}, groups: s.groups.Labels, incomplete: rowSet{size: rows.size}}
 	for _, arg := range n.args {
 		value, err := rows.eval(arg)
 		if err != nil {
 			return operand{}, err
 		}
 		r.args = append(r.args, value)
+		value.eachMissing(rows.size, func(row int) {
+			r.incomplete.add(row)
+			s.skipped.add(row)
+		})
 	}
 	if len(r.args) > 0 && n.args[0].value.Type == table.Text {
 		return operand{}, errorf("%s summarizes a fixed text", n).Hintf("for a column, write col(%s)", n.args[0])
@@ -85,16 +91,8 @@ func (g *Grouping) toRows(c *table.Column) *table.Column {
 	return c.Take(fill(len(g.Of), func(row int) int { return int(g.Of[row]) }))
 }
 
-// complete reports whether a row has all the arguments, and otherwise counts it as skipped.
-func (r *reduction) complete(row int) bool {
-	for _, arg := range r.args {
-		if arg.missing(row) {
-			r.skipped.add(row)
-			return false
-		}
-	}
-	return true
-}
+// complete reports whether a row has all the arguments.
+func (r *reduction) complete(row int) bool { return !r.incomplete.holds(row) }
 
 // each yields the complete rows with their groups.
 func (r *reduction) each(yield func(row int, g int32) bool) {
@@ -149,12 +147,13 @@ func sum(r *reduction) (*table.Column, error) {
 	return table.Integers("", sums), nil
 }
 
-// best picks one row of each group, going through them in order.
-func best(replaces func(next, held table.Value) bool) func(*reduction) (*table.Column, error) {
+// best picks one row of each group, going through them in order and comparing each with the one held.
+func best(replaces func(order int) bool) func(*reduction) (*table.Column, error) {
 	return func(r *reduction) (*table.Column, error) {
 		x, held := r.args[0], slices.Repeat([]int{-1}, r.size)
+		compare := comparer(x, x)
 		for row, g := range r.each {
-			if held[g] < 0 || replaces(x.at(row), x.at(held[g])) {
+			if held[g] < 0 || replaces(compare(row, held[g])) {
 				held[g] = row & x.mask()
 			}
 		}

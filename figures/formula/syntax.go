@@ -18,7 +18,7 @@ import (
 // Limits on a formula, well above real use.
 const (
 	MaxLength  = 20_000 // bytes
-	MaxNesting = 200    // operations within operations
+	MaxNesting = 1_000  // operations within operations
 	MaxParts   = 10_000 // values, names and operations in all
 )
 
@@ -67,7 +67,7 @@ var foreignOperators = map[string]string{
 }
 
 func checkTokens(text []rune, tokens []lexer.Token) error {
-	end, previous := 0, lexer.Token{}
+	end, previous, extracting := 0, "", false
 	for _, token := range tokens {
 		from := min(max(token.From, end), len(text))
 		if token.Kind == lexer.EOF {
@@ -81,10 +81,12 @@ func checkTokens(text []rune, tokens []lexer.Token) error {
 			return errorf("%s is not an operator", token.Value).Hintf("%s", hint)
 		}
 		// In R and pandas, backticks hold a column's name.
-		if token.Kind == lexer.String && text[from] == '`' && previous.Value != "matches" {
-			return errorf("backticks may hold only the pattern after matches").Hintf("for a column, write col(%q)", token.Value)
+		isPattern := previous == "matches" || previous == "," && extracting
+		if token.Kind == lexer.String && text[from] == '`' && !isPattern {
+			return errorf("backticks may hold only a pattern").Hintf("for a column, write col(%q)", token.Value)
 		}
-		end, previous = min(max(token.To, from), len(text)), token
+		end, previous = min(max(token.To, from), len(text)), token.Value
+		extracting = extracting || token.Is(lexer.Identifier, "extract")
 	}
 	return nil
 }

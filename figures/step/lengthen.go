@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/refig/refig/figures/formula"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -38,7 +39,7 @@ func (s *Step) stacking() (pattern *regexp.Regexp, made []string, err error) {
 	case len(s.Name) == 0 && len(made) == 1:
 		made[0] = cmp.Or(made[0], "name")
 	case len(s.Name) > 0 || slices.Contains(made, ""):
-		return nil, nil, s.At.Key("lengthen").Errorf("name must list %d, one for each group in brackets, but lists %d", len(made), len(s.Name)).
+		return nil, nil, s.At.Key("lengthen").Errorf("name must list a column for each of %s in brackets, but lists %d", formula.Count(len(made), "group"), len(s.Name)).
 			Hintf("a group that starts with (?: needs no name")
 	}
 	made = append(made, cmp.Or(s.Value, "value"))

@@ -142,12 +142,13 @@ func applyToSchema(t *table.Table, steps []Step, others map[string]*table.Table)
 	for i := range steps {
 		r.Step = &steps[i]
 		v, err := r.verb()
-		var next *table.Table
-		if err == nil && t != nil {
-			next, err = v.apply(r, t.Take(nil))
+		if err != nil || t == nil {
+			mistakes.Add(err)
+			t = nil
+			continue
 		}
-		mistakes.Add(err)
-		if v.name != "filter" && v.name != "sort" || len(r.keys()) > 1 && err != nil {
+		next, err := v.apply(r, t.Take(nil))
+		if mistakes.Add(err); v.name != "filter" && v.name != "sort" {
 			t = next
 		}
 	}

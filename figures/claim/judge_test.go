@@ -1,0 +1,39 @@
+package claim
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/refig/refig/figures/table"
+)
+
+func TestJudge(t *testing.T) {
+	number, integer, text := table.NumberValue, table.IntegerValue, table.TextValue
+	leap := table.TimeValue(time.Date(2024, 2, 29, 0, 0, 0, 0, time.UTC))
+	for _, c := range []struct {
+		claim          Claim
+		value          table.Value
+		text, expected string
+		holds          bool
+	}{
+		{Claim{}, number(0.25), "0.25", "", true},
+		{Claim{}, number(math.NaN()), "missing", "", false},
+		{Claim{Equals: integer(45)}, number(45), "45", "45", true},
+		{Claim{Equals: integer(45)}, integer(46), "46", "45", false},
+		{Claim{Equals: integer(0)}, table.Value{}, "missing", "0", false},
+		{Claim{Equals: integer(1<<53 + 1)}, integer(1 << 53), "9007199254740992", "9007199254740993", false},
+		{Claim{Equals: number(1.0 / 3)}, number(0.333333333333), "0.333333333333", "0.3333333333333333", true},
+		{Claim{Equals: integer(1)}, table.BoolValue(true), "true", "1", false},
+		{Claim{Equals: text("adam")}, text("adam"), "adam", "adam", true},
+		{Claim{Equals: text("2024-02-29")}, leap, "2024-02-29", "2024-02-29", true},
+		{Claim{Near: new(1.0), Within: new(0.1)}, number(1.1), "1.1", "1 ± 0.1", true},
+		{Claim{Near: new(1.0), Within: new(0.1)}, number(0.8999999), "0.8999999", "1 ± 0.1", false},
+		{Claim{Near: new(1.0), Within: new(0.1)}, number(math.Inf(1)), "∞", "1 ± 0.1", false},
+		{Claim{RoundsTo: "96.4744", Format: "%.1f"}, number(96.474412), "96.5", "rounds to 96.4744", true},
+	} {
+		if got := c.claim.Judge(c.value); got.Text != c.text || got.Expected != c.expected || got.Holds != c.holds {
+			t.Errorf("%v: got %+v, want %s, %s, %v", c.value, got, c.text, c.expected, c.holds)
+		}
+	}
+}

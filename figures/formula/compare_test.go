@@ -1,0 +1,34 @@
+package formula
+
+import (
+	"math/big"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/refig/refig/figures/table"
+)
+
+func TestComparisons(t *testing.T) {
+	checkValues(t, sample(), map[string]string{
+		"id == 9007199254740993": "bool true false false", "id > 9007199254740992.0": "bool true false true",
+		"x <= -2": "bool false true _", "x < n": "bool true _ _", "1 < count < 3": "bool false true false", "x >= 1.5": "bool true false _",
+		`s != "ab"`: "bool false _ true", `s < "a"`: "bool false _ true", `s == ""`: "bool false true false", "x != nil": "bool true true false",
+		"n in [7.0, 3]": "bool true _ false", "n not in [7]": "bool false _ true", `s in ["12", nil]`: "bool false true true",
+		"count in [n, 3]": "bool false _ true", "n in []": "bool false _ false",
+	})
+	checkErrors(t, sample().Take(nil), map[string]string{
+		"s == 12": `put it in quotes: "12"`, `n == "7"`: "takes no quotes", "ok == 1": "ok is true or false", `n in [1, "a"]`: "is text",
+	})
+}
+
+func TestCompareIsExactBetweenIntegersAndNumbers(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.Int64Min(none+1).Draw(t, "n")
+		x := rapid.OneOf(rapid.Float64(), rapid.Just(float64(n))).Draw(t, "x")
+		want := new(big.Float).SetInt64(n).Cmp(big.NewFloat(x))
+		if a, b := table.IntegerValue(n), table.NumberValue(x); Compare(a, b) != want || Compare(b, a) != -want {
+			t.Fatalf("got %d, want %d", Compare(a, b), want)
+		}
+	})
+}
