@@ -1,0 +1,123 @@
+package spike
+
+import (
+	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/models/spike/ray"
+)
+
+// MaxWeights is the most examples that [Weights] lists.
+const MaxWeights = 1_000_000
+
+// A Transfer moves weight from the second example to the first, which leaves the signal response as it was.
+type Transfer struct {
+	Design
+	Moved float64 `doc:"the weight moved from the second example to the first, in equal shares"`
+	R     float64 `doc:"signal response" default:"1"`
+}
+
+// Validate asks for two examples.
+func (t Transfer) Validate() error {
+	if t.N < 2 {
+		return model.Errorf("n", "n must be ≥ 2 for weight to move, not %d", t.N)
+	}
+	return t.Design.Validate()
+}
+
+// A RedistributionRow compares equal weights with unequal ones.
+type RedistributionRow struct {
+	AlphaEqual  float64 `doc:"an equal share of the weight, r/(nγ)"`
+	AlphaFirst  float64 `doc:"the first example's weight after the move"`
+	AlphaSecond float64 `doc:"the second example's weight after the move"`
+	TestEqual   float64 `doc:"test error with equal weights"`
+	TrainEqual  float64 `doc:"training error with equal weights"`
+	Test        float64 `doc:"test error after the move"`
+	Train       float64 `doc:"training error after the move"`
+	TestExtra   float64 `doc:"what the move adds to the test error"`
+	TrainExtra  float64 `doc:"what the move adds to the training error"`
+}
+
+// Redistribution returns the price of weights that differ by δᵢ from equal ones:
+//
+//	Δtest = d0·Σδᵢ²    Δtrain = d0²/n·Σδᵢ²
+func Redistribution(t Transfer) (RedistributionRow, error) {
+	if err := domain.Check(t); err != nil {
+		return RedistributionRow{}, err
+	}
+	equal, share, d0 := t.ray().At(t.R), t.share(t.R), float64(t.D0)
+	testExtra := float64(2 * d0 * ray.Square(t.Moved*share))
+	trainExtra := testExtra * d0 / float64(t.N)
+	return RedistributionRow{
+		AlphaEqual: share, AlphaFirst: (1 + t.Moved) * share, AlphaSecond: (1 - t.Moved) * share,
+		TestEqual: equal.Test, TestExtra: testExtra, Test: equal.Test + testExtra,
+		TrainEqual: equal.Train, TrainExtra: trainExtra, Train: equal.Train + trainExtra,
+	}, nil
+}
+
+// A WeightsRow holds one example's weight.
+type WeightsRow struct {
+	Example    int     `doc:"the example, from 1"`
+	Alpha      float64 `doc:"its weight after the move"`
+	AlphaEqual float64 `doc:"its weight before"`
+}
+
+// Weights returns the weights of [Redistribution], example by example.
+func Weights(t Transfer) ([]WeightsRow, error) {
+	moved, err := Redistribution(t)
+	if err != nil {
+		return nil, err
+	}
+	if t.N > MaxWeights {
+		return nil, model.Errorf("n", "n must be ≤ %d for every weight to be listed, not %d", MaxWeights, t.N)
+	}
+	rows := make([]WeightsRow, t.N)
+	for i := range rows {
+		rows[i] = WeightsRow{i + 1, moved.AlphaEqual, moved.AlphaEqual}
+	}
+	rows[0].Alpha, rows[1].Alpha = moved.AlphaFirst, moved.AlphaSecond
+	return rows, nil
+}
+
+// ModesParams are the arguments of [Modes].
+type ModesParams struct {
+	N            int       `doc:"training examples" min:"1"`
+	Factors      []float64 `doc:"λ/n for each mode, where λ is its eigenvalue of W" above:"0"`
+	Coefficients []float64 `doc:"the weights' coordinate c along each mode, or one for all"`
+}
+
+// Validate asks for as many coefficients as modes.
+func (p ModesParams) Validate() error {
+	if len(p.Factors) < 1 || len(p.Factors) > p.N {
+		return model.Errorf("factors", "factors must have from 1 to n (%d) values, not %d", p.N, len(p.Factors))
+	}
+	if given := len(p.Coefficients); given != 1 && given != len(p.Factors) {
+		return model.Errorf("coefficients", "coefficients must have one value, or one for each of the %d factors, not %d", len(p.Factors), given)
+	}
+	return nil
+}
+
+// A ModesRow holds what one eigendirection of W contributes.
+type ModesRow struct {
+	Mode        int     `doc:"the mode, from 1"`
+	Eigenvalue  float64 `doc:"λ"`
+	Coefficient float64 `doc:"c"`
+	Test        float64 `doc:"its fresh nuisance variance, λc²"`
+	Train       float64 `doc:"its mean squared nuisance response on the training set, λ²c²/n"`
+	Factor      float64 `doc:"train over test, λ/n"`
+}
+
+// Modes splits the nuisance of any training set by the eigendirections of W:
+//
+//	αᵀWα = Σλc²    αᵀW²α/n = Σλ²c²/n
+func Modes(p ModesParams) ([]ModesRow, error) {
+	if err := domain.Check(p); err != nil {
+		return nil, err
+	}
+	rows := make([]ModesRow, len(p.Factors))
+	for i, factor := range p.Factors {
+		lambda, c := factor*float64(p.N), p.Coefficients[i%len(p.Coefficients)]
+		test := lambda * c * c
+		rows[i] = ModesRow{Mode: i + 1, Eigenvalue: lambda, Coefficient: c, Test: test, Train: factor * test, Factor: factor}
+	}
+	return rows, nil
+}
