@@ -97,7 +97,7 @@ func checkErrors(t *testing.T, data *table.Table, cases map[string]string) {
 
 func TestString(t *testing.T) {
 	for text, want := range map[string]string{
-		" ( a+b )*c":                 "(a + b) * c",
+		"= ( a+b )*c":                "(a + b) * c",
 		"a-(b-c)-d":                  "a - (b - c) - d",
 		"a**b^c + (a^b)^c":           "a ^ b ^ c + (a ^ b) ^ c",
 		"not a and b or c":           "!a && b || c",

@@ -12,20 +12,23 @@ func connective(decisive int64) operation {
 		if err := c.want(table.Bool, c.args...); err != nil {
 			return nil, err
 		}
-		a, b := c.args[0], c.args[1]
-		return &table.Column{Type: table.Bool, Ints: fill(c.size, func(i int) int64 {
-			return connect(decisive, a.int(i), b.int(i))
-		})}, nil
+		answers, p, q := make([]int64, c.size), c.args[0].spread(c.size).Ints, c.args[1].spread(c.size).Ints
+		for i := range answers {
+			answers[i] = connect(decisive, p[i], q[i])
+		}
+		return &table.Column{Type: table.Bool, Ints: answers}, nil
 	}
 }
 
 // connect is missing only if the missing side could change the answer.
 func connect(decisive, p, q int64) int64 {
-	answer := min(p, q) // the other truth, or MissingInt
-	if p == decisive || q == decisive {
-		answer = decisive
+	switch {
+	case p|q >= 0: // neither is missing; this way has no branch on the data
+		return (p + q + decisive) / 2
+	case p == decisive || q == decisive:
+		return decisive
 	}
-	return answer
+	return table.MissingInt
 }
 
 func not(c *call) (*table.Column, error) {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -12,7 +13,8 @@ import (
 
 // parse turns text into nodes, and checks all that needs no table: syntax, functions and limits.
 func parse(text string) (*node, error) {
-	tree, err := readSyntax(text)
+	// A number in a config becomes a formula with a leading =, so people write one here too.
+	tree, err := readSyntax(strings.TrimPrefix(text, "="))
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,11 @@ import (
 // reduce applies f, which may overwrite them, to each group's values. A group with none gives a missing value.
 func (r *reduction) reduce(f func(xs []float64) float64) []float64 {
 	x := r.args[0]
-	parts := group.Split(r.groups, func(row int) (float64, bool) { return x.float(row), r.complete(row) })
+	value := func(row int) (float64, bool) { return x.float(row), r.complete(row) }
+	if floats := x.Floats; len(floats) == len(r.groups.Of) { // the usual case, made quick
+		value = func(row int) (float64, bool) { return floats[row], !math.IsNaN(floats[row]) }
+	}
+	parts := group.Split(r.groups, value)
 	return fill(r.size, func(g int) float64 {
 		if len(parts[g]) == 0 {
 			return math.NaN()

@@ -3,6 +3,7 @@ package group
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/refig/refig/figures/table"
 )
@@ -72,9 +73,9 @@ func labelColumn(c *table.Column) Labels {
 	of := make([]int32, c.Len())
 	switch c.Type {
 	case table.Text:
-		return labelSparse(of, func(row int) string { return c.Texts[row] })
+		return labelSparse(of, func(row int) (string, uint64) { return c.Texts[row], digest(c.Texts[row]) })
 	case table.Number:
-		return labelSparse(of, func(row int) uint64 { return floatKey(c.Floats[row]) })
+		return labelWords(of, func(row int) uint64 { return floatKey(c.Floats[row]) })
 	}
 	low, high := int64(math.MaxInt64), int64(math.MinInt64)
 	for _, n := range c.Ints {
@@ -113,7 +114,7 @@ func (l Labels) cross(other Labels) Labels {
 // labelBounded labels keys from 0 to highest, with an array in place of a map if one is small enough.
 func labelBounded(of []int32, highest uint64, key func(row int) uint64) Labels {
 	if highest > 2*uint64(len(of)) {
-		return labelSparse(of, key)
+		return labelWords(of, key)
 	}
 	var first []int
 	seen := make([]int32, highest+1) // a group's number plus 1
@@ -128,17 +129,43 @@ func labelBounded(of []int32, highest uint64, key func(row int) uint64) Labels {
 	return Labels{Of: of, First: first}
 }
 
-func labelSparse[K comparable](of []int32, key func(row int) K) Labels {
+// labelSparse labels any keys. Most tables have few, so a small array of recent ones, placed by a
+// cheap digest, spares most of the map's look-ups.
+func labelSparse[K comparable](of []int32, key func(row int) (key K, digest uint64)) Labels {
+	const slotBits, spread = 12, 0x9e3779b97f4a7c15
+	type slot struct {
+		key    K
+		number int32 // the group's, plus 1
+	}
 	var first []int
-	seen := map[K]int32{}
+	recent, seen := make([]slot, min(1<<slotBits, 1<<bits.Len(uint(len(of))))), map[K]int32{}
 	for row := range of {
-		k := key(row)
-		g, ok := seen[k]
-		if !ok {
-			g, first = int32(len(first)), append(first, row)
-			seen[k] = g
+		k, digest := key(row)
+		s := &recent[int(digest*spread>>(64-slotBits))&(len(recent)-1)]
+		if s.number == 0 || s.key != k {
+			if *s = (slot{k, seen[k]}); s.number == 0 {
+				first = append(first, row)
+				s.number = int32(len(first))
+				seen[k] = s.number
+			}
 		}
-		of[row] = g
+		of[row] = s.number - 1
 	}
 	return Labels{Of: of, First: first}
+}
+
+func labelWords(of []int32, key func(row int) uint64) Labels {
+	return labelSparse(of, func(row int) (uint64, uint64) {
+		k := key(row)
+		return k, k
+	})
+}
+
+// digest samples a text where labels tend to differ.
+func digest(s string) uint64 {
+	n := len(s)
+	if n == 0 {
+		return 0
+	}
+	return uint64(n) | uint64(s[0])<<8 | uint64(s[n/2])<<16 | uint64(s[max(n-3, 0)])<<24 | uint64(s[max(n-2, 0)])<<32 | uint64(s[n-1])<<40
 }
