@@ -34,13 +34,15 @@ func (p *parser) accented(b box, letter *char, which accent, c context) box {
 	if spacing := translate(r, combiningMarks, spacingMarks); spacing > 0 {
 		r = spacing
 	}
+	if which.wide { // its strokes are even, so they stretch well
+		c.family, r = mathFamily, which.mark
+	}
 	glyph := p.char(c.family, r, c.shape&bold)
 	size := p.scaled(glyph, p.size(c))
 	m := mark{char: glyph, width: size, height: size}
 	span := glyph.ink.right - glyph.ink.left
 	if which.wide {
 		m.width = min(max(size, b.width.times(900*milli).over(span)), 6*size)
-		m.height = min(size+(m.width-size)/8, size*3/2)
 	}
 	centre := b.width / 2
 	if letter != nil && len(b.marks) > 0 {

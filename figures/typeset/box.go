@@ -70,9 +70,9 @@ func (b *box) put(other box, x, y length) {
 // centre draws another box in the middle of this one's width.
 func (b *box) centre(other box, y length) { b.put(other, (b.width-other.width)/2, y) }
 
-// add sets another box after this one, raised by y. It does not change the text.
-func (b *box) add(other box, y length) {
-	b.put(other, b.width, y)
+// add sets another box after this one. It does not change the text.
+func (b *box) add(other box) {
+	b.put(other, b.width, 0)
 	b.width += other.width
 }
 
@@ -89,6 +89,13 @@ func fittedBox(c *char, size, bottom, top length) box {
 	height := (top - bottom).over(c.ink.height())
 	b.draw(mark{char: c, y: bottom - height.times(c.ink.bottom), width: size, height: height})
 	return b
+}
+
+// padded returns a box with room on both sides.
+func padded(b box, room length) box {
+	wider := box{width: b.width + 2*room, text: b.text}
+	wider.put(b, room, 0)
+	return wider
 }
 
 // reach returns how far the box, with all its ink, extends to the left and right.

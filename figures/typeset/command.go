@@ -1,7 +1,6 @@
 package typeset
 
 import (
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -162,44 +161,4 @@ func (p *parser) negated(t token, c context) atom {
 	a.centre(p.symbol(symbol{r: '/'}, c).box, -p.size(c).times(80*milli))
 	a.text = text
 	return a
-}
-
-func (p *parser) phantom(t token, c context) atom {
-	b := p.argument(t, c).boxed()
-	b.marks, b.text = nil, ""
-	switch t.name {
-	case "hphantom":
-		b.height, b.depth = 0, 0
-	case "vphantom":
-		b.width = 0
-	}
-	return atom{box: b}
-}
-
-// kern sets \mkern3mu or \hspace{0.5em}.
-func (p *parser) kern(t token, c context) atom {
-	const widest = 100 // ems
-	var written strings.Builder
-	if t.name == "hspace" {
-		for _, part := range p.rawArgument(t) {
-			written.WriteString(part.String())
-		}
-	} else {
-		for p.skipSpace(); p.peek().r > 0 && written.Len() < 16 && !strings.HasSuffix(written.String(), "mu"); {
-			written.WriteRune(p.next().r)
-		}
-	}
-	for _, unit := range []struct {
-		name string
-		size length
-	}{{"em", em}, {"ex", xHeight}, {"mu", em / 18}, {"pt", em / 10}} {
-		number, found := strings.CutSuffix(strings.TrimSpace(written.String()), unit.name)
-		if n, err := strconv.ParseFloat(strings.TrimSpace(number), 64); found && err == nil && n >= -widest && n <= widest {
-			b := p.space(length(n*18), c)
-			b.width = p.size(c).times(length(n * float64(unit.size)))
-			return atom{box: b, class: glue}
-		}
-	}
-	p.fail(errorf("%s needs a length such as 0.5em or 3mu, not %q", t, written.String()))
-	return atom{}
 }

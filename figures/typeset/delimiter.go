@@ -3,24 +3,25 @@ package typeset
 import "strings"
 
 const (
-	delimiters    = `()[]{}⟨⟩⌊⌋⌈⌉⟦⟧|‖/\↑↓↕⇑⇓`
+	fences        = `()[]{}⟨⟩⌊⌋⌈⌉⟦⟧|‖/\`
+	delimiters    = fences + "↑↓↕⇑⇓"
 	nullDelimiter = 120 * milli // the width of \left. and the margin of a fraction
 )
 
 // fenced sets \left … \middle … \right, by rule 19 of The TeXbook's appendix G.
 func (p *parser) fenced(t token, c context) atom {
-	atoms := []atom{{class: opening, middle: p.readDelimiter(t)}}
+	atoms := []atom{{class: opening, level: c.level, fence: p.readDelimiter(t)}}
 	for {
 		atoms = append(atoms, p.list(c, 0)...)
 		if p.peek().name != "middle" {
 			break
 		}
 		// A \middle closes what is on its left and opens what is on its right.
-		atoms = append(atoms, atom{class: closing, middle: p.readDelimiter(p.next())}, atom{class: opening})
+		atoms = append(atoms, atom{class: closing, level: c.level, fence: p.readDelimiter(p.next())}, atom{class: opening})
 	}
 	right := token{name: "right"}
 	p.expect(right, `\left`)
-	atoms = append(atoms, atom{class: closing, middle: p.readDelimiter(right)})
+	atoms = append(atoms, atom{class: closing, level: c.level, fence: p.readDelimiter(right)})
 
 	axis := p.size(c).times(axisHeight)
 	var reach length
@@ -28,11 +29,11 @@ func (p *parser) fenced(t token, c context) atom {
 		reach = max(reach, a.height-axis, a.depth+axis)
 	}
 	for i, a := range atoms {
-		if a.middle != 0 {
-			atoms[i].box = p.delimiter(a.middle, max(2*reach.times(901*milli), 2*reach-em/2), c)
+		if a.fence != 0 {
+			atoms[i].box = p.delimiter(a.fence, max(2*reach.times(901*milli), 2*reach-em/2), c)
 		}
 	}
-	return atom{box: p.join(atoms, c), class: inner}
+	return atom{box: p.join(atoms), class: inner}
 }
 
 // bigDelimiter sets \big, \Bigl, \biggr and their kin.
@@ -86,21 +87,38 @@ func (p *parser) delimiter(r rune, least length, c context) box {
 		return box{width: nullDelimiter}
 	}
 	size := p.size(c)
-	natural := p.symbol(symbol{r: r}, c).box
 	if least <= size {
-		return natural
+		return p.symbol(symbol{r: r}, c).box
 	}
 	step := size.times(600 * milli)
-	height := max((least+step-1)/step, 2) * step
-	glyph, axis := natural.marks[0], size.times(axisHeight)
-	width := glyph.width
-	if r != '|' && r != '‖' {
+	return p.fence(r, max((least+step-1)/step, 2)*step, c)
+}
+
+// fence returns a delimiter of the given height, centred on the axis.
+func (p *parser) fence(r rune, height length, c context) box {
+	size := p.size(c)
+	if r == '‖' { // no font's own matches its single bar
+		b := p.fence('|', height, c)
+		bar := b.marks[0]
+		pitch := bar.ink().right - bar.ink().left + size.times(130*milli)
+		bar.x += pitch
+		b.draw(bar)
+		b.width, b.text = b.width+pitch, string(r)
+		return b
+	}
+	glyph := p.char(p.family, r, shapeOf(c.boldMath, false))
+	width, room := p.scaled(glyph, size), size.times(20*milli)
+	if r != '|' {
 		width = widened(width, height)
 	}
-	return padded(fittedBox(glyph.char, width, axis-height/2, axis+height/2), glyph.x+size.times(20*milli))
+	if r == '|' || r == '/' || r == '\\' { // text fonts set these too tight for maths
+		room *= 2
+	}
+	axis := size.times(axisHeight)
+	return padded(fittedBox(glyph, width, axis-height/2, axis+height/2), room)
 }
 
 // widened returns the size of a glyph that is grown to a height. It widens less than it grows, or it would be too dark.
 func widened(size, height length) length {
-	return size + min(max(height-size, 0)*3/10, size*6/10)
+	return size + min(max(height-size, 0)/5, size*2/5)
 }

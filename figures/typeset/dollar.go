@@ -27,7 +27,7 @@ func mathsAt(text string, start int) (maths string, end int, err error) {
 // closingDollar returns the index of the first dollar outside braces, else of the first, else -1.
 func closingDollar(text string) int {
 	first, depth := -1, 0
-	for i := 0; i < len(text) && depth <= MaxDepth; i++ {
+	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '\\':
 			i++
@@ -57,23 +57,26 @@ func isMaths(before, inner, after string) (bool, error) {
 	looseStart, looseEnd := !strings.HasPrefix(inner, trimmed), !strings.HasSuffix(inner, trimmed)
 	several := strings.ContainsFunc(trimmed, unicode.IsSpace)
 	switch {
-	case strings.Contains(inner, `\`):
+	case strings.HasPrefix(inner, ") "), strings.HasPrefix(inner, ")\n"): // Price ($) and cost ($)
+		return false, nil
+	case strings.ContainsAny(inner, "\\\t"): // a tab is what double quotes make of \t
 		return true, nil
-	case len(inner) > 1 && strings.ContainsRune(")/,;", first), // Price ($) and cost ($); $/kg or $/lb
-		several && strings.ContainsRune("([", last): // cost in $ per kg ($)
+	case strings.ContainsRune(")/,;", first) && looseEnd, // $/kg or $/lb
+		strings.ContainsRune("([", last) && (several || strings.ContainsRune(")/", first)): // cost in $ per kg ($)
 		return false, nil
 	case strings.ContainsAny(inner, "^_{"):
 		return true, nil
 	case isDigit(first) && after != "" && isDigit(rune(after[0])), // $5–$10
 		isDigit(last) && before != "" && isDigit(rune(before[len(before)-1])): // 5$–10$
 		return false, nil
+	case first == '/' && hasWord(inner): // US$/AU$, or km$/hr$
 	case !looseStart && !looseEnd, strings.ContainsAny(inner, "=<>+"), !hasWord(inner):
 		return true, nil
 	case looseStart != looseEnd && several: // US$ and AU$
 		return false, nil
 	}
 	return false, errorf("%q could be maths or money", "$"+inner+"$").
-		Hintf(`for maths, leave no space inside the dollars; for a dollar sign, write \$`)
+		Hintf(`for a dollar sign, write \$; for maths, write \(%s\)`, trimmed)
 }
 
 // hasWord reports whether two letters stand side by side.

@@ -1,6 +1,7 @@
 package typeset
 
 import (
+	"strings"
 	"sync"
 
 	"codeberg.org/go-fonts/dejavu/dejavumathtexgyre"
@@ -65,15 +66,9 @@ var (
 		builtIn("LiberationSans-Bold", liberationsansbold.TTF),
 		builtIn("LiberationSans-BoldItalic", liberationsansbolditalic.TTF),
 	}}
-	monoFamily = &family{fallback: sansFamily, scale: 920 * milli, faces: [4]func() *Font{
-		builtIn("LiberationMono", liberationmonoregular.TTF),
-	}}
-	mathFamily = &family{fallback: lastFamily, scale: dejaVuScale, faces: [4]func() *Font{
-		builtIn("DejaVuMathTeXGyre", dejavumathtexgyre.TTF),
-	}}
-	lastFamily = &family{scale: dejaVuScale, faces: [4]func() *Font{
-		builtIn("DejaVuSans", dejavusans.TTF),
-	}}
+	monoFamily = &family{fallback: sansFamily, scale: 920 * milli, faces: oneWeight(builtIn("LiberationMono", liberationmonoregular.TTF))}
+	mathFamily = &family{fallback: lastFamily, scale: dejaVuScale, faces: oneWeight(builtIn("DejaVuMathTeXGyre", dejavumathtexgyre.TTF))}
+	lastFamily = &family{scale: dejaVuScale, faces: oneWeight(builtIn("DejaVuSans", dejavusans.TTF))}
 )
 
 func builtIn(name string, data []byte) func() *Font {
@@ -85,6 +80,9 @@ func builtIn(name string, data []byte) func() *Font {
 		return &Font{Name: name, Data: data, sfnt: parsed}
 	})
 }
+
+// oneWeight returns the faces of a font that serves as its own bold.
+func oneWeight(face func() *Font) [4]func() *Font { return [4]func() *Font{upright: face, bold: face} }
 
 // char returns the glyph for r in this family or a fallback, or nil if there is none.
 // A missing italic is made by slanting. A missing bold comes from the nearest family that has one.
@@ -109,7 +107,8 @@ func (f *family) own(r rune, s shape) *char {
 	if face == nil {
 		face, synthetic = f.faces[s&^italic], true
 	}
-	if face == nil || face().char(r) == nil {
+	isText := f != mathFamily && f != lastFamily
+	if face == nil || isText && strings.ContainsRune(oddInTextFonts, r) || face().char(r) == nil {
 		return nil
 	}
 	c := *face().char(r)
@@ -117,7 +116,7 @@ func (f *family) own(r rune, s shape) *char {
 		c.scale = f.scale
 	}
 	c.italic = s&italic != 0
-	if symbol := f == mathFamily || f == lastFamily; symbol && !hasItalic(r) {
+	if !isText && !hasItalic(r) {
 		c.italic = false
 	}
 	if synthetic && c.italic {
@@ -127,6 +126,9 @@ func (f *family) own(r rune, s shape) *char {
 	}
 	return &c
 }
+
+// oddInTextFonts are the symbols that text fonts draw unlike their kin. They come from the maths font.
+const oddInTextFonts = "←→↑↓↔↕⇐⇒⇔∩∙"
 
 // italicSlant is about how far italics lean: tan 12°.
 const italicSlant = 213 * milli

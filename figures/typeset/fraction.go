@@ -23,8 +23,8 @@ func (p *parser) fraction(t token, c context) atom {
 	b.centre(bottom, -max(down, bottom.height+gap+thickness/2-axis))
 	if strings.HasSuffix(t.name, "binom") {
 		whole := p.delimiter('(', fence, c)
-		whole.add(b, 0)
-		whole.add(p.delimiter(')', fence, c), 0)
+		whole.add(b)
+		whole.add(p.delimiter(')', fence, c))
 		whole.text = "(" + top.text + " choose " + bottom.text + ")"
 		return atom{box: whole}
 	}

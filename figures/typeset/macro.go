@@ -19,13 +19,13 @@ type macro struct {
 var standardMacros = sync.OnceValue(func() map[string]macro {
 	macros, err := parseMacros(map[string]string{
 		"iff": `\;\Longleftrightarrow\;`, "implies": `\;\Longrightarrow\;`, "impliedby": `\;\Longleftarrow\;`,
-		"bmod": `\mathbin{\mathrm{mod}}`, "mod": `\mkern12mu\mathrm{mod}\,\,`, "pmod": `\mkern8mu(\mathrm{mod}\mkern6mu#1)`,
+		"bmod": `\mathbin{\mkern1mu\mathrm{mod}\mkern1mu}`, "mod": `\mkern12mu\mathrm{mod}\,\,`, "pmod": `\mkern8mu(\mathrm{mod}\mkern6mu#1)`,
 		"argmin": `\operatorname*{arg\,min}`, "argmax": `\operatorname*{arg\,max}`,
 		"liminf": `\operatorname*{lim\,inf}`, "limsup": `\operatorname*{lim\,sup}`,
 		"stackrel": `\mathrel{\overset{#1}{#2}}`, "nicefrac": `{}^{#1}\!/\!{}_{#2}`,
 		"colon": `\mkern2mu{:}\mkern6mu`, "coloneqq": `\mathrel{:=}`, "eqqcolon": `\mathrel{=:}`,
 		"lVert": `\mathopen\|`, "rVert": `\mathclose\|`, "lvert": `\mathopen|`, "rvert": `\mathclose|`,
-		"xspace": "", "relax": "", "protect": "", "/": "",
+		"textcelsius": "°C", "xspace": "", "relax": "", "protect": "", "/": "",
 	})
 	if err != nil {
 		panic("typeset: " + err.Error())
@@ -118,6 +118,8 @@ func (p *parser) unknown(t token, inMaths bool) {
 	switch {
 	case !inMaths && isMathsCommand(t.name):
 		p.fail(errorf("%s works only in maths", t).Hintf("put it between two dollars"))
+	case !inMaths && p.declare(t.name, &context{}):
+		p.fail(errorf("%s works only in maths", t).Hintf(`in text, write \textbf{…}, \textit{…} or the like`))
 	case inMaths && isTextCommand(t.name):
 		p.fail(errorf("%s does not work in maths", t).Hintf("close the maths with a dollar before it"))
 	case t.name == "begin":
@@ -128,7 +130,10 @@ func (p *parser) unknown(t token, inMaths bool) {
 		p.fail(err.Hintf(`to break the line, write \\`))
 	default:
 		// Suggest would list hundreds of choices where none is near, and would double the backslash.
-		near := errorf("").Suggest(t.name, p.commandNames()).Hint
+		names := p.commandNames()
+		otherInitial := func(name string) bool { return name[0] != t.name[0] }
+		names = append(slices.DeleteFunc(slices.Clone(names), otherInitial), names...) // \gama is nearer \gamma than \Gamma
+		near := errorf("").Suggest(t.name, names).Hint
 		if name, ok := strings.CutPrefix(near, `did you mean "`); ok {
 			p.fail(err.Hintf(`did you mean \%s?`, strings.TrimSuffix(name, `"?`)))
 		} else {

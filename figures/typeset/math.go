@@ -21,11 +21,12 @@ const (
 type atom struct {
 	box
 	class  class
+	level  level  // of the space before it
 	char   *char  // if it is one character, perhaps with accents
 	italic length // how far it leans out of its box
 	kerned bool   // it is a letter of a word, as in \mathrm
 	limits bool   // its scripts go above and below
-	middle rune   // a \middle delimiter, still to be grown
+	fence  rune   // a delimiter that is still to be grown
 }
 
 // spacing is the table on page 170 of The TeXbook, by left and right class: 3, 4 or 5 eighteenths
@@ -61,7 +62,7 @@ func (p *parser) formula(c context, closer token, opener string) box {
 		p.fail(errorf("} has no matching {"))
 	}
 	p.close(closer, opener)
-	return p.join(atoms, c)
+	return p.join(atoms)
 }
 
 // close reads the token that ends a list.
@@ -84,10 +85,14 @@ func (p *parser) list(c context, stop rune) []atom {
 			return atoms
 		case p.declare(t.name, &c):
 			p.next()
-		case startsScript(t.r):
-			atoms = append(atoms, p.scripts(atom{}, c))
 		default:
-			atoms = append(atoms, p.scripts(p.atom(c), c))
+			var a atom
+			if !startsScript(t.r) {
+				a = p.atom(c)
+			}
+			a = p.scripts(a, c)
+			a.level = c.level
+			atoms = append(atoms, a)
 		}
 	}
 }
@@ -128,7 +133,8 @@ func (p *parser) atom(c context) atom {
 	case t.r != 0:
 		a = p.symbol(typed(t.r), c)
 	}
-	for isCombining(p.peek().r) {
+	for n := 0; isCombining(p.peek().r); n++ {
+		p.limitAccents(n)
 		a.box = p.accented(a.box, a.char, accent{mark: p.next().r}, c)
 	}
 	return a
@@ -141,17 +147,17 @@ func (p *parser) group(c context) atom {
 	if len(atoms) == 1 && atoms[0].class != glue {
 		return atoms[0]
 	}
-	return atom{box: p.join(atoms, c)}
+	return atom{box: p.join(atoms)}
 }
 
 // argument reads the argument of a command or a script.
 func (p *parser) argument(owner token, c context) atom {
-	p.enter()
-	defer p.leave()
 	p.needArgument(owner)
 	if p.take('{') {
 		return p.group(c)
 	}
+	p.enter()
+	defer p.leave()
 	t := p.next()
 	if tokens, ok := p.expand(t); ok {
 		p.push(append(tokens, token{r: '}'})...)
@@ -171,7 +177,7 @@ func (a atom) boxed() box {
 }
 
 // join sets atoms side by side with TeX's spaces between them.
-func (p *parser) join(atoms []atom, c context) box {
+func (p *parser) join(atoms []atom) box {
 	demoteBinaries(atoms)
 	marks := 0
 	for i := range atoms {
@@ -182,16 +188,17 @@ func (p *parser) join(atoms []atom, c context) box {
 	for i := range atoms {
 		a := &atoms[i]
 		if a.class == glue {
-			line.append(a.box, 0)
+			line.append(a.box)
 			continue
 		}
 		if left != nil {
-			line.append(p.space(between(left.class, a.class, c.level), c), 0)
+			c := context{level: a.level}
+			line.append(p.space(between(left.class, a.class, c.level), c))
 			if left.kerned && a.kerned && left == &atoms[i-1] {
 				line.width += p.size(c).times(kerning(left.char, a.char)) - left.italic
 			}
 		}
-		line.append(a.boxed(), 0)
+		line.append(a.boxed())
 		left = a
 	}
 	return line.finish()

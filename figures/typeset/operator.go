@@ -52,7 +52,7 @@ func (p *parser) bigOperator(r rune, c context) atom {
 	axis := size.times(axisHeight)
 	a := atom{box: fittedBox(glyph, min(width, 4*em), axis-height/2, axis+height/2), class: operator}
 	if isIntegral { // the lower limit tucks under it
-		a.italic = a.width / 3
+		a.italic = a.width / 4
 		a.width -= a.italic
 	}
 	a.limits = c.level == displayLevel && !isIntegral
@@ -100,5 +100,5 @@ func (p *parser) optional(c context) (box, bool) {
 	}
 	atoms := p.list(c, ']')
 	p.close(token{r: ']'}, "[")
-	return p.join(atoms, c), true
+	return p.join(atoms), true
 }

@@ -198,9 +198,10 @@ func readScripts(text string, sup, sub *box) string {
 
 // bracketed returns text in brackets, unless it is one character, word or number.
 func bracketed(text string) string {
-	simple := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) && r != '.' })
+	word := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.No) })
+	number := strings.Trim(text, "0123456789.") == ""
 	enclosed := strings.LastIndexByte(text, '(') == 0 && strings.IndexByte(text, ')') == len(text)-1
-	if simple || enclosed || len([]rune(text)) == 1 {
+	if word || number || enclosed || len([]rune(text)) == 1 {
 		return text
 	}
 	return "(" + text + ")"

@@ -14,9 +14,11 @@ type run struct {
 	last  *char // to kern with, and to put accents on
 }
 
-func (r *run) append(b box, y length) {
-	r.add(b, y)
-	r.words.WriteString(b.text)
+func (r *run) append(b box) {
+	r.add(b)
+	if b.text != " " || !strings.HasSuffix(r.words.String(), " ") {
+		r.words.WriteString(b.text)
+	}
 	r.last = nil
 }
 
@@ -56,7 +58,7 @@ func (p *parser) textArgument(owner token, c context) box {
 		switch t := p.next(); t.r {
 		case '{':
 			p.push(t)
-			line.append(p.textArgument(t, c), 0)
+			line.append(p.textArgument(t, c))
 		case '~', '\n':
 			p.character(&line, ' ', c)
 		default:
@@ -71,7 +73,7 @@ func (p *parser) textArgument(owner token, c context) box {
 func (p *parser) textToken(line *run, t token, c context) {
 	switch {
 	case t.r == shift:
-		line.append(p.formula(c, t, "$"), 0)
+		line.append(p.formula(c, t, "$"))
 	case t.name == "":
 		p.character(line, t.r, c)
 	default:
@@ -113,6 +115,7 @@ func (p *parser) markLast(line *run, r rune, c context) {
 	for first > 0 && line.marks[first].char != line.last {
 		first--
 	}
+	p.limitAccents(len(line.marks) - 1 - first)
 	start := line.marks[first].x
 	letter := box{width: line.width - start}
 	for _, m := range line.marks[first:] {
@@ -121,6 +124,13 @@ func (p *parser) markLast(line *run, r rune, c context) {
 	}
 	line.marks = line.marks[:first]
 	line.put(p.accented(letter, line.last, accent{mark: r}, c), start, 0)
+}
+
+// limitAccents fails if a letter that has so many accents can take no more.
+func (p *parser) limitAccents(have int) {
+	if have >= MaxAccents {
+		p.fail(errorf("a letter has more than %d accents", MaxAccents))
+	}
 }
 
 // char returns the glyph for r. If there is none, it fails and returns a space.

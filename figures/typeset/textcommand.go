@@ -6,7 +6,7 @@ import "sync"
 var textSymbols = sync.OnceValue(func() map[string]rune {
 	return namedRunes(`$ $ % % & & # # _ _ { { } } textbackslash \ textasciitilde ~ textasciicircum ^ textunderscore _
 		textless < textgreater > textbar | textdollar $ textendash – textemdash — textminus − texttimes × textpm ±
-		textdegree ° degree ° textcelsius ℃ textmu µ micro µ textperthousand ‰ permil ‰ textbullet • textperiodcentered ·
+		textdegree ° degree ° textmu µ micro µ textperthousand ‰ permil ‰ textbullet • textperiodcentered ·
 		ldots … dots … dag † ddag ‡ S § P ¶ copyright © textregistered ® texttrademark ™ pounds £ euro € checkmark ✓
 		AA Å aa å AE Æ ae æ OE Œ oe œ O Ø o ø L Ł l ł ss ß i ı`)
 })
@@ -15,23 +15,6 @@ var textSymbols = sync.OnceValue(func() map[string]rune {
 var textAccents = sync.OnceValue(func() map[string]rune {
 	return namedRunes("` \u0300 ' \u0301 ^ \u0302 ~ \u0303 = \u0304 u \u0306 . \u0307 \" \u0308 r \u030a H \u030b v \u030c c \u0327")
 })
-
-// spaces are the widths of the spacing commands, in eighteenths of an em.
-var spaces = sync.OnceValue(func() map[string]length {
-	return map[string]length{
-		",": 3, "thinspace": 3, ":": 4, ">": 4, "medspace": 4, ";": 5, "thickspace": 5, " ": 5,
-		"!": -3, "negthinspace": -3, "enspace": 9, "quad": 18, "qquad": 36,
-	}
-})
-
-// space returns a space of so many eighteenths of an em.
-func (p *parser) space(mu length, c context) box {
-	b := box{width: p.size(c) * mu / 18}
-	if mu > 0 {
-		b.text = " "
-	}
-	return b
-}
 
 // restyle returns the context of the argument of a command such as \textbf, if name is one.
 func (p *parser) restyle(name string, c context) (context, bool) {
@@ -85,7 +68,7 @@ func (p *parser) textCommand(line *run, t token, c context) {
 		return
 	}
 	if inner, ok := p.restyle(t.name, c); ok {
-		line.append(p.textArgument(t, inner), 0)
+		line.append(p.textArgument(t, inner))
 		return
 	}
 	if mark, ok := textAccents()[t.name]; ok {
@@ -110,21 +93,23 @@ func (p *parser) textCommand(line *run, t token, c context) {
 		p.character(line, r, c)
 		p.endWord(t)
 	case mu != 0:
-		line.append(p.space(mu, c), 0)
+		line.append(p.space(mu, c))
 		p.endWord(t)
+	case t.name == "hspace":
+		line.append(p.kern(t, c).box)
 	case t.name == "(":
-		line.append(p.formula(c, token{name: ")"}, `\(`), 0)
+		line.append(p.formula(c, token{name: ")"}, `\(`))
 	case t.name == "ensuremath":
 		p.push(append(p.rawArgument(t), token{r: '}'})...)
-		line.append(p.formula(c, token{r: '}'}, "{"), 0)
+		line.append(p.formula(c, token{r: '}'}, "{"))
 	case t.name == "textsuperscript":
 		b := p.textArgument(t, c.superscript())
-		line.append(p.scripted(atom{}, &b, nil, c), 0)
+		line.append(p.scripted(atom{}, &b, nil, c))
 	case t.name == "textsubscript":
 		b := p.textArgument(t, c.subscript())
-		line.append(p.scripted(atom{}, nil, &b, c), 0)
+		line.append(p.scripted(atom{}, nil, &b, c))
 	case t.name == "underline":
-		line.append(p.underlined(p.textArgument(t, c), c), 0)
+		line.append(p.underlined(p.textArgument(t, c), c))
 	case t.name == `\` || t.name == "newline":
 		p.fail(errorf("a line cannot break inside braces").Hintf("close them before %s", t))
 	default:

@@ -31,6 +31,9 @@ func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
+// respell replaces a Windows line end, and the signs that text fonts lack but can spell.
+var respell = strings.NewReplacer("\r\n", "\n", "℃", "°C", "℉", "°F")
+
 // clean returns text with its accents composed, its line ends as newlines, and nothing invisible.
 func clean(text string) (string, error) {
 	if len(text) > MaxLength {
@@ -47,7 +50,7 @@ func clean(text string) (string, error) {
 			return -1
 		}
 		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))), nil
+	}, respell.Replace(text))), nil
 }
 
 // literal returns each character of text as itself.

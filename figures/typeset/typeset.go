@@ -12,11 +12,14 @@ import (
 
 // Limits, far above any real label.
 const (
-	MaxLength = 10_000 // bytes in a label
-	MaxTokens = 20_000 // tokens that a label's macros may produce
-	MaxDepth  = 64     // groups, arguments and scripts within one another
-	MaxSize   = 1000   // points
+	MaxLength  = 10_000 // bytes in a label
+	MaxTokens  = 20_000 // tokens that a label's macros may produce
+	MaxDepth   = 64     // groups, arguments and scripts within one another
+	MaxAccents = 8      // combining marks on one letter
+	MaxSize    = 1000   // points
 )
+
+const leastSize = 0.1 // points
 
 // Options choose the fonts and macros of a paper.
 type Options struct {
@@ -109,8 +112,8 @@ func (s *Setter) Plain(text string, style Style) (*Block, error) {
 }
 
 func (s *Setter) set(text string, style Style, read func(string) ([]token, error)) (*Block, error) {
-	if sensible := style.Size > 0 && style.Size <= MaxSize; !sensible {
-		return nil, errorf("text cannot be set at %g pt", style.Size).Hintf("choose a size above 0 and up to %d", MaxSize)
+	if sensible := style.Size >= leastSize && style.Size <= MaxSize; !sensible {
+		return nil, errorf("text cannot be set at %g pt", style.Size).Hintf("choose a size from %g to %d", leastSize, MaxSize)
 	}
 	text, err := clean(text)
 	if err != nil {
@@ -120,7 +123,7 @@ func (s *Setter) set(text string, style Style, read func(string) ([]token, error
 	if err != nil {
 		return nil, err
 	}
-	p := parser{Setter: s, input: newInput(tokens)}
+	p := parser{Setter: s, input: newInput(tokens), points: style.Size}
 	if style.MinSize > 0 {
 		p.minSize = length(math.Ceil(min(style.MinSize/style.Size, 1) * em))
 	}
@@ -135,6 +138,7 @@ func (s *Setter) set(text string, style Style, read func(string) ([]token, error
 type parser struct {
 	*Setter
 	input
+	points  float64 // the label's size
 	minSize length
 }
 
