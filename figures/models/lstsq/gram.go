@@ -2,27 +2,18 @@ package lstsq
 
 import "math/bits"
 
-const (
-	tile  = 3  // a tile × tile block of sums fits in the registers
-	chunk = 64 // so many rows at a time stay in the nearest cache
+// Batch is how many subsets [Problem.SolveEach] can share its work between.
+const Batch = 8
 
-	// Batch is how many subsets [Problem.SolveEach] can share its work between.
-	Batch = 8
-)
-
-// A gram holds the products of a problem's columns over some rows, by tiles of the upper triangle.
+// A gram holds the products of a problem's columns over some rows, as a packed triangle.
 type gram []float64
 
-func (p *Problem) newGram() gram {
-	count := len(p.panels)
-	return make(gram, count*(count+1)/2*tile*tile)
-}
+func (p *Problem) newGram() gram { return make(gram, (p.terms+1)*(p.terms+2)/2) }
 
 // at returns the product of columns i and j.
 func (g gram) at(i, j int) float64 {
 	i, j = min(i, j), max(i, j)
-	a, b := j/tile, i/tile
-	return g[((a*(a+1)/2+b)*tile+j%tile)*tile+i%tile]
+	return g[j*(j+1)/2+i]
 }
 
 // batchSize returns how many subsets of n rows to take at once: few enough that the rows outnumber
@@ -80,41 +71,29 @@ func (p *Problem) addCells(total gram, cells [][]int) {
 	}
 }
 
+// addRows takes the rows six at a time, which is as many as the registers hold.
 func (p *Problem) addRows(g gram, rows []int) {
-	panels := p.panels
-	for ; len(rows) > 0; rows = rows[min(chunk, len(rows)):] {
-		count := min(chunk, len(rows))
-		for i, row := range rows[:count] {
-			x := p.rows[row]
-			for k := range panels {
-				panels[k][i] = [tile]float64(x[k*tile:])
-			}
-		}
-		rest := g
-		for j := range panels {
-			for i := range j + 1 {
-				addProducts((*[tile * tile]float64)(rest), panels[j][:count], panels[i][:count])
-				rest = rest[tile*tile:]
-			}
+	for ; len(rows) >= 6; rows = rows[6:] {
+		g.addSix(p.rows[rows[0]], p.rows[rows[1]], p.rows[rows[2]], p.rows[rows[3]], p.rows[rows[4]], p.rows[rows[5]])
+	}
+	for _, row := range rows {
+		rest, x := g, p.rows[row]
+		for j := range x {
+			AddScaled(rest, x[j], x[:j+1])
+			rest = rest[j+1:]
 		}
 	}
 }
 
-// addProducts adds aᵀb to s.
-func addProducts(s *[tile * tile]float64, a, b [][tile]float64) {
-	s0, s1, s2, s3, s4, s5, s6, s7, s8 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7], s[8]
-	b = b[:len(a)]
-	for i := range a {
-		x, y := &a[i], &b[i]
-		s0 += float64(x[0] * y[0])
-		s1 += float64(x[0] * y[1])
-		s2 += float64(x[0] * y[2])
-		s3 += float64(x[1] * y[0])
-		s4 += float64(x[1] * y[1])
-		s5 += float64(x[1] * y[2])
-		s6 += float64(x[2] * y[0])
-		s7 += float64(x[2] * y[1])
-		s8 += float64(x[2] * y[2])
+func (g gram) addSix(a, b, c, d, e, f []float64) {
+	b, c, d, e, f = b[:len(a)], c[:len(a)], d[:len(a)], e[:len(a)], f[:len(a)]
+	for j := range a {
+		aj, bj, cj, dj, ej, fj := a[j], b[j], c[j], d[j], e[j], f[j]
+		head := a[:j+1]
+		column := g[:len(head)]
+		for i := range head {
+			column[i] += (float64(aj*head[i]) + float64(bj*b[i])) + (float64(cj*c[i]) + float64(dj*d[i])) + (float64(ej*e[i]) + float64(fj*f[i]))
+		}
+		g = g[j+1:]
 	}
-	s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7], s[8] = s0, s1, s2, s3, s4, s5, s6, s7, s8
 }

@@ -14,14 +14,13 @@ import (
 // A Problem is a target and its features, ready to be fitted on any subset of the rows.
 // It serves one goroutine at a time.
 type Problem struct {
-	// A row holds 1 if there is an intercept, the features, the target, and zeros up to a whole number of tiles.
+	// A row holds 1 if there is an intercept, the features and the target.
 	rows   [][]float64
 	shifts []float64 // what was subtracted from each column, so that an offset costs no digits
 	first  int       // where the features start
 	terms  int       // where the target is
 
 	// Space for computing Gram matrices.
-	panels         [][chunk][tile]float64
 	patterns       []uint8 // by row: a bit for each subset that holds it
 	cells          [1 << Batch][]int
 	sums, partials []gram
@@ -34,8 +33,8 @@ func NewProblem(features [][]float64, target []float64, intercept bool) *Problem
 		p.first = 1
 	}
 	p.terms = p.first + len(features)
-	p.rows, p.shifts = matrix(len(target), (p.terms/tile+1)*tile), make([]float64, p.terms+1)
-	p.panels, p.patterns = make([][chunk][tile]float64, p.terms/tile+1), make([]uint8, len(target))
+	p.rows, p.shifts = matrix(len(target), p.terms+1), make([]float64, p.terms+1)
+	p.patterns = make([]uint8, len(target))
 	columns := append(slices.Clip(features), target)
 	if intercept && len(target) > 0 {
 		for j, column := range columns {

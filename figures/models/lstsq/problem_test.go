@@ -172,3 +172,23 @@ func ExampleProblem() {
 	fmt.Printf("%.3g %.3g, error on the last row %.3g\n", b, w, fit.MeanSquare([]int{3}, nil))
 	// Output: 1 [2 2], error on the last row 1
 }
+
+func TestSolveEachAgreesWithSVD(t *testing.T) {
+	stream := random.New(4)
+	columns := gaussian(stream, 8, 900)
+	columns[7][0] = 1e15 // an outlier must not harm the subsets without it
+	problem := NewProblem(columns[:7], columns[7], true)
+	for _, n := range []int{3, 9, 40, 600, 899} {
+		subsets := make([][]int, 2*Batch+3)
+		for k := range subsets {
+			subsets[k] = stream.Choice(900, n)
+		}
+		for k, fit := range problem.SolveEach(subsets, 0) {
+			_, w := fit.Coefficients()
+			_, want, _ := bySVD(columns[:7], columns[7], subsets[k], 0, true)
+			if AddScaled(w, -1, want); !(norm(w) < 1e-10*norm(want)) {
+				t.Errorf("subset %d of %d rows is off by %g", k, n, norm(w))
+			}
+		}
+	}
+}

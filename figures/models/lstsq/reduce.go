@@ -34,7 +34,7 @@ func (p *Problem) arrange(n int, squaresOf func(j int) float64) (sizes []float64
 func (p *Problem) reduceByQR(rows []int) *reduction {
 	columns := matrix(p.terms+1, len(rows))
 	for i, row := range rows {
-		for j, x := range p.rows[row][:len(columns)] {
+		for j, x := range p.rows[row] {
 			columns[j][i] = x
 		}
 	}
