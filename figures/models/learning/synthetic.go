@@ -5,6 +5,7 @@ import (
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/lstsq"
+	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/random"
 	"github.com/refig/refig/figures/table"
 )
@@ -34,7 +35,7 @@ func (a SyntheticParams) Validate() error {
 //	X, β = rng.normal(size=(rows, features)), rng.normal(size=features)
 //	y = X @ β + rng.normal(0, noise_sd, rows)
 func Synthetic(a SyntheticParams) (lstsq.Data, error) {
-	if err := lstsq.Validate(a); err != nil {
+	if err := domain.Check(a); err != nil {
 		return lstsq.Data{}, err
 	}
 	stream := random.New(a.Seed)

@@ -89,10 +89,9 @@ func (g gram) addSix(a, b, c, d, e, f []float64) {
 	b, c, d, e, f = b[:len(a)], c[:len(a)], d[:len(a)], e[:len(a)], f[:len(a)]
 	for j := range a {
 		aj, bj, cj, dj, ej, fj := a[j], b[j], c[j], d[j], e[j], f[j]
-		head := a[:j+1]
-		column := g[:len(head)]
-		for i := range head {
-			column[i] += (float64(aj*head[i]) + float64(bj*b[i])) + (float64(cj*c[i]) + float64(dj*d[i])) + (float64(ej*e[i]) + float64(fj*f[i]))
+		column := g[:j+1]
+		for i := range column {
+			column[i] += (float64(aj*a[i]) + float64(bj*b[i])) + (float64(cj*c[i]) + float64(dj*d[i])) + (float64(ej*e[i]) + float64(fj*f[i]))
 		}
 		g = g[j+1:]
 	}

@@ -52,7 +52,7 @@ func TestSameDigitsOnEveryCPU(t *testing.T) {
 		data.Features[0].Values, data.Target.Values = append(data.Features[0].Values, x), append(data.Target.Values, Bump(x-6))
 	}
 	fmt.Fprintln(hash, must(Fit(data, FitParams{true, 10})))
-	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "DIGEST"; got != want {
+	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "0e72140441a64e8d"; got != want {
 		t.Errorf("digest %s, want %s", got, want)
 	}
 }

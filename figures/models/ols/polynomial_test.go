@@ -24,7 +24,6 @@ func TestTheTermsAddUpToTheMeasuredError(t *testing.T) {
 	if first, last := all[0], all[15]; min(first.Total, last.Total) < 1.2*all[best].Total || last.Bias2 > first.Bias2/50 {
 		t.Errorf("no clear interior optimum: %+v", all)
 	}
-	t.Logf("best degree %d: %.3g", best, all)
 }
 
 func TestConstantFitByHand(t *testing.T) {
@@ -41,5 +40,5 @@ func TestConstantFitByHand(t *testing.T) {
 func ExamplePolynomial() {
 	d, _ := Polynomial(PolynomialParams{N: 30, Degree: 5, NoiseVar: 0.04, Draws: 1000, Seed: 1})
 	fmt.Printf("%.3f + %.3f + %.3f, measured %.3f\n", d.Noise, d.Bias2, d.Variance, d.Test)
-	// Output:
+	// Output: 0.040 + 0.003 + 0.008, measured 0.052
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/refig/refig/figures/models/lstsq"
+	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/random"
 )
@@ -41,7 +42,7 @@ type Simulation struct {
 //
 // By symmetry the mean fit lies along β, so the second line's mean is the whole bias.
 func Simulate(a SimulateParams) (Simulation, error) {
-	if err := lstsq.Validate(a); err != nil {
+	if err := domain.Check(a); err != nil {
 		return Simulation{}, err
 	}
 	n, p := float64(a.N), float64(a.P)

@@ -1,0 +1,97 @@
+package learning
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/refig/refig/figures/models/lstsq"
+)
+
+func measure(data lstsq.Data, a CurveParams, sizes ...int) (curve []Measurement) {
+	for _, a.N = range sizes {
+		curve = append(curve, Measurement{a.N, must(Curve(data, a))})
+	}
+	return curve
+}
+
+func lastRows(data lstsq.Data, count int) lstsq.Data {
+	cut := len(data.Target.Values) - count
+	last := lstsq.Data{Target: lstsq.Column{Values: data.Target.Values[cut:]}}
+	for _, c := range data.Features {
+		last.Features = append(last.Features, lstsq.Column{Values: c.Values[cut:]})
+	}
+	return last
+}
+
+// Each seed is a whole study with its own data. Its sizes share one pool and one holdout, as a real curve's do.
+func TestIntervalsHoldAsOftenAsTheySay(t *testing.T) {
+	const seeds, holdout, later = 600, 300, 1000
+	for name, pool := range map[string]int{"inside the pool": 1500, "beyond the pool": 100} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			levels := []float64{0.5, 0.8, 0.95}
+			var held [3][3]float64
+			var width, drop float64
+			for seed := range int64(seeds) {
+				data := must(Synthetic(SyntheticParams{Rows: max(pool, later) + holdout, Features: 8, NoiseSD: 1, Seed: seed}))
+				params := CurveParams{Split: Split{Holdout: holdout, Seed: seeds + 2*later*seed}, Repeats: 10, Intercept: true}
+				curve, measured := measure(lastRows(data, pool+holdout), params, 25, 50, 100), measure(data, params, later)[0].Validation
+				for i, level := range levels {
+					o := must(Forecast(curve, ForecastParams{later, level}))
+					const fresh = 1 + 9.0/(later-10) // on unlimited data the error is this, to within 0.005
+					for k, holds := range []bool{o.Low <= measured && measured <= o.High, o.FreshLow <= fresh && fresh <= o.FreshHigh, o.FloorLow <= 1 && 1 <= o.FloorHigh} {
+						if holds {
+							held[i][k] += 1.0 / seeds
+						}
+					}
+					if level == 0.5 {
+						width, drop = width+o.High-o.Low, drop+curve[2].Validation-measured
+					}
+				}
+			}
+			t.Logf("measured, fresh and floor, at %v: %.3f", levels, held)
+			for i, level := range levels {
+				for _, share := range held[i] {
+					if math.Abs(share-level) > 3*math.Sqrt(level*(1-level)/seeds) {
+						t.Errorf("an interval of level %v held in %.3f of the studies", level, share)
+					}
+				}
+			}
+			if width > drop {
+				t.Errorf("the middle half of the forecast, %v, is wider than the fall that it forecasts, %v", width/seeds, drop/seeds)
+			}
+		})
+	}
+}
+
+func TestForecastLeavesOutSizesThatBreakTheLaw(t *testing.T) {
+	curve := measure(listing(), CurveParams{Split: Split{Holdout: 1000}, Repeats: 15}, 20, 100, 200, 400, 800)
+	want := must(Forecast(curve[2:], ForecastParams{8000, 0.95}))
+	curve[1].Validation *= 3
+	if got := must(Forecast(curve, ForecastParams{8000, 0.95})); got != want || got.FittedFrom != 200 {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if o := must(Forecast(curve, ForecastParams{41, 0.95})); !math.IsNaN(o.Validation) || !math.IsNaN(o.High) || o.Floor != want.Floor {
+		t.Errorf("there is a floor but no forecast so near n = d: %+v", o)
+	}
+}
+
+func TestForecastOfNoiselessData(t *testing.T) {
+	curve := measure(must(Synthetic(SyntheticParams{Rows: 200, Features: 3})), CurveParams{Split: Split{Holdout: 50}, Repeats: 5}, 20, 40, 80)
+	if o := must(Forecast(curve, ForecastParams{800, 0.95})); o != (Outlook{FittedFrom: 20}) {
+		t.Errorf("got %+v, want zeros", o)
+	}
+}
+
+func ExampleForecast() {
+	data, _ := Synthetic(SyntheticParams{Rows: 4000, Features: 40, NoiseSD: 2, Seed: 5})
+	var curve []Measurement
+	for _, n := range []int{60, 400, 3000} {
+		p, _ := Curve(data, CurveParams{Split: Split{N: n, Holdout: 1000}, Repeats: 15})
+		curve = append(curve, Measurement{n, p})
+	}
+	o, _ := Forecast(curve, ForecastParams{N: 30000, Level: 0.95})
+	fmt.Printf("error %.2f (%.2f to %.2f), floor %.2f (%.2f to %.2f)\n", o.Validation, o.Low, o.High, o.Floor, o.FloorLow, o.FloorHigh)
+	// Output: error 4.38 (4.31 to 4.44), floor 4.37 (3.98 to 4.76)
+}
