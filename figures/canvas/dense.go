@@ -17,26 +17,38 @@ const (
 	lightWeight = 32
 	// rasterDPI is the resolution of those images. It falls, but not below
 	// coarsestDPI, while they would take more than rasterBudget bytes together.
-	rasterDPI, coarsestDPI = 300, 120
+	rasterDPI, coarsestDPI = 300, 96
 	rasterBudget           = 600_000
 	// maxRasterSide bounds the memory that a poster takes, in pixels.
 	maxRasterSide = 6000
 )
 
-func weight(it item) int {
+// crowd reports whether g holds so many marks, such as error bars, that they count as one.
+func (g *group) crowd() bool {
+	return len(g.items) > 2*fewCells && !slices.ContainsFunc(g.items, func(it item) bool { return weight(it) == 0 })
+}
+
+// weight is what a mark costs as vectors. It is zero for text, images and groups that are not crowds.
+func weight(it item) (sum int) {
 	switch it := it.(type) {
+	case *group:
+		if it.crowd() {
+			for _, part := range it.items {
+				sum += markerWeight + weight(part)
+			}
+		}
 	case *shape:
 		return len(it.path.points)
 	case *markers:
 		return markerWeight * len(it.at)
 	}
-	return 0
+	return sum
 }
 
 // weights lists the weight of each mark, within groups too.
 func weights(items []item) (all []int) {
 	for _, it := range items {
-		if g, ok := it.(*group); ok {
+		if g, ok := it.(*group); ok && !g.crowd() {
 			all = append(all, weights(g.items)...)
 		} else {
 			all = append(all, weight(it))
@@ -79,7 +91,7 @@ type flattener struct {
 }
 
 func (f flattener) light(it item) bool {
-	if g, ok := it.(*group); ok {
+	if g, ok := it.(*group); ok && !g.crowd() {
 		return slices.ContainsFunc(g.items, f.light)
 	}
 	return weight(it) < f.threshold
@@ -95,7 +107,9 @@ func (f flattener) flatten(items []item, visible box) (flat []item) {
 		g, isGroup := items[0].(*group)
 		b, isBitmap := items[0].(*bitmap)
 		switch {
-		case isGroup && n <= 1:
+		case isGroup && g.crowd() && n == 0:
+			flat = append(flat, g)
+		case isGroup && !g.crowd() && n <= 1:
 			inside := visible
 			if g.clip != nil {
 				inside = visible.Intersect(*g.clip)
@@ -156,7 +170,7 @@ func (r *raster) translucent() (img *image.NRGBA, cost int) {
 		now := last
 		alpha := int(p.alpha())
 		for c := range 3 {
-			if off := int(p.channel(c)) - int(last[c])*alpha/0xff; max(off, -off) > tolerance {
+			if abs(int(p.channel(c))-int(last[c])*alpha/0xff) > tolerance {
 				now = p.straight()
 				cost += 3 * 8
 				break

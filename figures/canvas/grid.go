@@ -30,6 +30,8 @@ func snap(v vg.Length) int {
 
 func snapPoint(p vg.Point) point { return point{X: snap(p.X), Y: snap(p.Y)} }
 
+func abs(n int) int { return max(n, -n) }
+
 func finite(p vg.Point) bool {
 	return math.Abs(float64(p.X)) <= math.MaxFloat64 && math.Abs(float64(p.Y)) <= math.MaxFloat64
 }

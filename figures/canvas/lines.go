@@ -44,7 +44,8 @@ func (p *Picture) Polyline(points []vg.Point) {
 }
 
 // Polygon fills the outline through the finite points, by the non-zero rule.
-// Points that could not be seen are left out.
+// Points that could not be seen are left out, and an edge too jagged to
+// resolve becomes its envelope, as a line does.
 func (p *Picture) Polygon(points []vg.Point) {
 	area := &shape{path: new(path), fill: p.color}
 	area.path.addLines(p.thin(points, true), true)
@@ -72,60 +73,61 @@ func (p *Picture) thin(points []vg.Point, closed bool) []point {
 	return contour
 }
 
-// decimate shortens, in place, each run of points that stays in one upright
-// strip. A stroke looks the same with the run's first, lowest, highest and
-// last points (Jugel et al.'s M4), whichever way x goes between runs.
+// decimate shortens each run of points that stays in one upright strip. A
+// stroke looks the same with the run's first, lowest, highest and last points
+// (Jugel et al.'s M4), whichever way x goes between runs. A fill keeps the
+// run's outer height, since viewers disagree on spikes thinner than a pixel.
 func decimate(points []point, filled bool) []point {
-	kept := points[:0]
-	for rest := points; len(rest) > 0; {
-		n, low, high := 1, 0, 0
-		for left, right := rest[0].X, rest[0].X; n < len(rest); n++ {
-			if left, right = min(left, rest[n].X), max(right, rest[n].X); right-left >= strip {
-				break
-			}
-			if rest[n].Y < rest[low].Y {
-				low = n
-			} else if rest[n].Y > rest[high].Y {
-				high = n
-			}
-		}
-		run := rest[:n]
-		first, last, bottom, top := run[0], run[n-1], run[low].Y, run[high].Y
+	var kept []point
+	anticlockwise := filled && signedArea(points) > 0
+	for start := 0; start < len(points); {
+		run, low, high := nextRun(points[start:])
+		first, last, bottom, top := run[0], run[len(run)-1], run[low].Y, run[high].Y
 		switch {
-		case top-bottom-max(last.Y-first.Y, first.Y-last.Y) < strip/4: // it hardly turns back
-			kept = append(kept, slices.Compact([]point{first, last})...)
+		case top-bottom-abs(last.Y-first.Y) < strip/4: // it hardly turns back
+			kept = append(kept, first, last)
 		case !filled:
-			kept = append(kept, slices.Compact([]point{first, run[min(low, high)], run[max(low, high)], last})...)
-		case n > len(rampShares):
-			kept = append(kept, ramp(run, bottom, top)...)
+			kept = append(kept, first, run[min(low, high)], run[max(low, high)], last)
 		default:
-			kept = append(kept, run...)
+			before, after := points[(start+len(points)-1)%len(points)], points[(start+len(run))%len(points)]
+			outer := top
+			if (after.X > before.X) == anticlockwise {
+				outer = bottom
+			}
+			if abs(first.X-before.X) >= strip { // a long edge keeps its slope
+				kept = append(kept, first)
+			}
+			kept = append(kept, point{X: first.X, Y: outer}, point{X: last.X, Y: outer})
+			if abs(after.X-last.X) >= strip {
+				kept = append(kept, last)
+			}
 		}
-		rest = rest[n:]
+		start += len(run)
 	}
-	return kept
+	return slices.Compact(kept)
 }
 
-// rampShares are the percentiles that ramp keeps.
-var rampShares = [...]int{0, 5, 25, 75, 95, 100}
+// nextRun returns the leading points that fit in a strip, and which of them are lowest and highest.
+func nextRun(points []point) (run []point, low, high int) {
+	left, right := points[0].X, points[0].X
+	for i, p := range points {
+		if left, right = min(left, p.X), max(right, p.X); right-left >= strip {
+			return points[:i], low, high
+		}
+		if p.Y < points[low].Y {
+			low = i
+		} else if p.Y > points[high].Y {
+			high = i
+		}
+	}
+	return points, low, high
+}
 
-// ramp replaces a jagged edge by its heights in rising order. At each height
-// that fills the same share of the strip, so a noisy band fades out as it would have.
-func ramp(run []point, bottom, top int) []point {
-	const sample = 64
-	heights := append(make([]int, 0, 2*sample+2), bottom, top)
-	for i := 0; i < len(run); i += max(1, len(run)/sample) {
-		heights = append(heights, run[i].Y)
+// signedArea returns twice the area of a polygon, negative if it runs clockwise.
+func signedArea(points []point) (sum int) {
+	previous := points[len(points)-1]
+	for _, p := range points {
+		sum, previous = sum+previous.X*p.Y-p.X*previous.Y, p
 	}
-	slices.Sort(heights)
-	first, last := run[0], run[len(run)-1]
-	// The ends stay, for a neighbour may be far away.
-	edge := []point{first}
-	for _, share := range rampShares {
-		edge = append(edge, point{X: first.X + (last.X-first.X)*share/100, Y: heights[(len(heights)-1)*share/100]})
-	}
-	if edge = slices.Compact(append(edge, last)); len(edge) >= len(run) {
-		return run
-	}
-	return edge
+	return sum
 }

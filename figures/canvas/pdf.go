@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/png"
 	"slices"
 	"strconv"
 	"strings"
@@ -195,7 +196,7 @@ func (w *pdfWriter) image(b *bitmap) {
 		}
 	}
 	name := "/I" + strconv.Itoa(width)
-	w.doc.RegisterImageOptionsReader(name, fpdf.ImageOptions{ImageType: "png"}, bytes.NewReader(compress(wide)))
+	w.doc.RegisterImageOptionsReader(name, fpdf.ImageOptions{ImageType: "png"}, bytes.NewReader(compress(wide, png.BestSpeed)))
 	w.setAlpha(0xff)
 	w.clip(b.box, func() {
 		w.doc.RawWriteStr(inPoints(b.box.Dx()*width/size.X, 0, 0, b.box.Dy(), b.box.Min.X, b.box.Min.Y) + " cm " + name + " Do")

@@ -60,7 +60,7 @@ func (s *subset) run(glyphs []glyph, size int) []rune {
 		advanced += (s.advance(glyphs[i].ID)*em + subsetEm/2) / subsetEm
 		off := snap(vg.Length(g.X-first.X)) - (advanced*size+em/2)/em
 		if g.Font != first.Font || g.Size != first.Size || g.Y != first.Y || distortion(g.Glyph) != distortion(first.Glyph) ||
-			max(off, -off) > 1 || codes[0] != first.Rune || s.codes[g.Rune] != g.Rune {
+			abs(off) > 1 || codes[0] != first.Rune || s.codes[g.Rune] != g.Rune {
 			break
 		}
 		codes = append(codes, g.Rune)

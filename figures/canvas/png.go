@@ -27,7 +27,7 @@ func (p *Picture) png(meta Meta) ([]byte, error) {
 	if width*height > MaxPixels {
 		return nil, fmt.Errorf("at %g dpi the PNG would be %.6g by %.6g pixels, and the limit is %d million: lower the dpi", dpi, width, height, MaxPixels/1_000_000)
 	}
-	file := compress(render(p.items, page, point{X: int(width), Y: int(height)}).onWhite())
+	file := compress(render(p.items, page, point{X: int(width), Y: int(height)}).onWhite(), png.DefaultCompression)
 
 	perMetre := binary.BigEndian.AppendUint32(nil, uint32(math.Round(dpi/0.0254)))
 	chunks := appendChunk(nil, "pHYs", slices.Concat(perMetre, perMetre, []byte{1}))
@@ -49,9 +49,9 @@ func (r *raster) onWhite() *image.RGBA {
 }
 
 // compress returns a PNG file of an image that is not empty.
-func compress(img image.Image) []byte {
+func compress(img image.Image, level png.CompressionLevel) []byte {
 	var file bytes.Buffer
-	_ = png.Encode(&file, img) // writing to memory cannot fail
+	_ = (&png.Encoder{CompressionLevel: level}).Encode(&file, img) // writing to memory cannot fail
 	return file.Bytes()
 }
 

@@ -1,6 +1,9 @@
 package canvas
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // phases is the number of positions within a pixel, each way, that a marker can take.
 const phases = 4
@@ -35,18 +38,39 @@ func (r *raster) markers(m *markers) {
 			}
 		}
 	}
+	// Each band of rows stays in the CPU's cache, and has its own pixels and tiles.
+	const band = 64
+	type stamp struct {
+		x, y int32
+		fill pixel
+	}
+	bands := make([][]stamp, (r.size.Y+band-1)/band)
 	for i, at := range slices.Backward(m.at) {
 		at = r.locate(at)
-		home := point{X: at.X >> 8, Y: at.Y >> 8}
-		covered := inked.Add(home)
-		if r.hides(covered.Intersect(visible)) {
-			continue
+		covered := inked.Add(point{X: at.X >> 8, Y: at.Y >> 8}).Intersect(visible)
+		for b := covered.Min.Y / band; b*band < covered.Max.Y; b++ {
+			bands[b] = append(bands[b], stamp{int32(at.X), int32(at.Y), premultiply(m.fill(i))})
 		}
-		fill, inside := premultiply(m.fill(i)), covered.In(visible)
-		for _, s := range sprites[at.Y&0xff/step][at.X&0xff/step] {
-			if p := home.Add(point{X: int(s.x), Y: int(s.y)}); inside || p.In(visible) {
-				r.under(p.X, p.Y, s.stroke+fill.times(s.fill))
+	}
+	var all sync.WaitGroup
+	for b, stamps := range bands {
+		area := visible.Intersect(box{Min: point{Y: b * band}, Max: point{X: r.size.X, Y: (b + 1) * band}})
+		all.Go(func() {
+			for _, s := range stamps {
+				home := point{X: int(s.x >> 8), Y: int(s.y >> 8)}
+				if !r.hides(inked.Add(home).Intersect(area)) {
+					r.stamp(sprites[s.y&0xff/step][s.x&0xff/step], home, s.fill, area)
+				}
 			}
+		})
+	}
+	all.Wait()
+}
+
+func (r *raster) stamp(sprite []speck, home point, fill pixel, area box) {
+	for _, s := range sprite {
+		if p := home.Add(point{X: int(s.x), Y: int(s.y)}); p.In(area) {
+			r.under(p.X, p.Y, s.stroke+fill.times(s.fill))
 		}
 	}
 }

@@ -146,12 +146,12 @@ func (s *stroker) segment(a, b, side point) {
 	d := b.Sub(a)
 	switch {
 	case s.gaps != nil && !s.gaps.near(a, b, s.radius):
-	case s.gaps != nil && max(d.X, -d.X, d.Y, -d.Y) > short:
+	case s.gaps != nil && max(abs(d.X), abs(d.Y)) > short:
 		middle := a.Add(d.Div(2))
 		s.segment(a, middle, side)
 		s.segment(middle, b, side)
 	default:
-		s.work += (max(d.Y, -d.Y) + 2*s.radius) / unitsPerSample
+		s.work += (abs(d.Y) + 2*s.radius) / unitsPerSample
 		s.convex(a.Add(side), b.Add(side), b.Sub(side), a.Sub(side))
 	}
 }

@@ -1,0 +1,127 @@
+package canvas
+
+import (
+	"bytes"
+	"image/color"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/plot/vg"
+)
+
+// A load is a kind of large data, on a page as wide as two columns.
+type load struct {
+	name string
+	// prepare makes n rows, and returns what draws them.
+	prepare func(n int, random *rand.Rand) func(*Picture)
+}
+
+func uniform(random *rand.Rand) func(float64) vg.Point {
+	return func(float64) vg.Point { return pt(20+446*random.Float64(), 20+248*random.Float64()) }
+}
+
+func normal(random *rand.Rand) func(float64) vg.Point {
+	return func(float64) vg.Point { return pt(243+50*random.NormFloat64(), 144+28*random.NormFloat64()) }
+}
+
+func noisy(random *rand.Rand, level float64) func(float64) vg.Point {
+	return func(t float64) vg.Point { return pt(20+446*t, level+40*math.Sin(9*t)+10*random.NormFloat64()) }
+}
+
+func line(points []vg.Point) func(*Picture) { return func(p *Picture) { p.Polyline(points) } }
+
+func scatter(radius vg.Length, fill color.Color, points []vg.Point, fills []color.Color) func(*Picture) {
+	return func(p *Picture) { p.Markers(Marker{Shape: circle(radius), Fill: fill}, points, fills) }
+}
+
+var loads = []load{
+	{"line", func(n int, random *rand.Rand) func(*Picture) { return line(series(n, noisy(random, 144))) }},
+	{"hairball", func(n int, random *rand.Rand) func(*Picture) { return line(series(n, normal(random))) }},
+	{"walk", func(n int, random *rand.Rand) func(*Picture) {
+		at, step := pt(243, 144), 100/math.Sqrt(float64(n))
+		return line(series(n, func(float64) vg.Point {
+			at = at.Add(pt(2*step*random.NormFloat64(), step*random.NormFloat64()))
+			return at
+		}))
+	}},
+	{"band", func(n int, random *rand.Rand) func(*Picture) {
+		lower := noisy(random, 100)
+		outline := append(series(n, noisy(random, 188)), series(n, func(t float64) vg.Point { return lower(1 - t) })...)
+		return func(p *Picture) { p.Polygon(outline) }
+	}},
+	{"scatter", func(n int, random *rand.Rand) func(*Picture) {
+		return scatter(1.5, blue, series(n, normal(random)), nil)
+	}},
+	{"mist", func(n int, random *rand.Rand) func(*Picture) {
+		return scatter(1, color.NRGBA{B: 0x80, A: 8}, series(n, uniform(random)), nil)
+	}},
+	{"confetti", func(n int, random *rand.Rand) func(*Picture) {
+		fills := make([]color.Color, n)
+		for i := range fills {
+			fills[i] = color.NRGBA{R: uint8(random.Int()), G: uint8(random.Int()), B: uint8(random.Int()), A: 0xff}
+		}
+		return scatter(0.5, nil, series(n, uniform(random)), fills)
+	}},
+	{"strokes", func(n int, random *rand.Rand) func(*Picture) {
+		points := series(n, normal(random))
+		return func(p *Picture) {
+			for _, at := range points {
+				p.Stroke(vg.Path{{Pos: at}, {Type: vg.LineComp, Pos: at.Add(pt(0, 3))}})
+			}
+		}
+	}},
+	{"series", func(n int, random *rand.Rand) func(*Picture) {
+		points := series(n, normal(random))
+		return func(p *Picture) {
+			for i := 0; i < n; i += 1000 {
+				p.Group("series", func() { scatter(1, color.NRGBA{R: uint8(i / 37), B: uint8(i / 11), A: 0xc0}, points[i:i+1000], nil)(p) })
+			}
+		}
+	}},
+}
+
+func wide(draw func(*Picture)) *Picture {
+	p := New(486, 288)
+	p.SetColor(blue)
+	p.Clip(rect(20, 20, 466, 268), func() { draw(p) })
+	p.SetColor(color.Black)
+	p.Stroke(rect(20, 20, 466, 268).Path())
+	return p
+}
+
+func BenchmarkMillion(b *testing.B) {
+	for _, l := range loads {
+		for _, format := range Formats {
+			b.Run(l.name+"/"+format, func(b *testing.B) {
+				draw := l.prepare(1_000_000, rand.New(rand.NewPCG(1, 2)))
+				for b.Loop() {
+					b.ReportMetric(float64(len(must(wide(draw).Encode(format, Meta{}))))/1000, "kB")
+				}
+			})
+		}
+	}
+}
+
+func TestLargeDataGivesSmallFiles(t *testing.T) {
+	for _, l := range loads {
+		t.Run(l.name, func(t *testing.T) {
+			t.Parallel()
+			// BenchmarkMillion reports the sizes at a million rows.
+			file := must(wide(l.prepare(100_000, rand.New(rand.NewPCG(1, 2)))).Encode("svg", Meta{}))
+			if len(file) >= 1_000_000 {
+				t.Errorf("the SVG takes %d bytes", len(file))
+			}
+			images := 1
+			if l.name == "line" || l.name == "band" {
+				images = 0
+			}
+			if got := bytes.Count(file, []byte("<image")); got != images {
+				t.Errorf("%d images, want %d", got, images)
+			}
+			if !bytes.Contains(file, []byte(`stroke="#000000"`)) {
+				t.Error("the frame is no longer vector")
+			}
+		})
+	}
+}
