@@ -128,7 +128,7 @@ func (f *family) own(r rune, s shape) *char {
 }
 
 // oddInTextFonts are the symbols that text fonts draw unlike their kin. They come from the maths font.
-const oddInTextFonts = "←→↑↓↔↕⇐⇒⇔∩∙"
+const oddInTextFonts = "←→↑↓↔↕⇐⇒⇔∩∙≢"
 
 // italicSlant is about how far italics lean: tan 12°.
 const italicSlant = 213 * milli

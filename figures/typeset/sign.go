@@ -53,8 +53,5 @@ func (p *parser) sign(s symbol, c context) atom {
 	}
 	a := atom{class: s.class, char: glyph, box: glyphBox(glyph, size, y)}
 	a.text = string(s.r)
-	if isSign && glyph.scale != em { // some of DejaVu's are far from the middle of their width
-		a.width = size.times(glyph.ink.left + glyph.ink.right)
-	}
 	return a
 }

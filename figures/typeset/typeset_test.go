@@ -102,7 +102,7 @@ func checkBlock(tb testing.TB, text string, b *Block, style Style) {
 
 // The hash is the same on amd64 and arm64. After a change of layout, look at the labels and update it.
 func TestLabelsHaveTheSameBitsEverywhere(t *testing.T) {
-	const want = "5c2b14f1e313f68d"
+	const want = "16f128a8734a0354"
 	hash := sha256.New()
 	for _, sans := range []bool{false, true} {
 		s, style := newSetter(t, Options{Sans: sans}), Style{Size: 6.3, MinSize: 5}
