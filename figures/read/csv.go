@@ -47,7 +47,7 @@ func (f *file) csv(text string) (*table.Table, error) {
 // chunks cuts the text at line ends that have an even number of quotes before them.
 func (s splitter) chunks() []part {
 	var parts []part
-	for rest := s.text; rest != ""; {
+	for rest, first := s.text, s.line; rest != ""; {
 		end := min(len(rest), chunkSize)
 		quotes := strings.Count(rest[:end], `"`)
 		for line := range strings.Lines(rest[end:]) {
@@ -56,10 +56,8 @@ func (s splitter) chunks() []part {
 				break
 			}
 		}
-		s.text, rest = rest[:end], rest[end:]
-		p := s.part()
-		parts = append(parts, p)
-		s.line += p.most
+		p := splitter{file: s.file, text: rest[:end], line: first, delimiter: s.delimiter}.part()
+		parts, rest, first = append(parts, p), rest[end:], first+p.most
 	}
 	return parts
 }
@@ -69,7 +67,7 @@ func (s splitter) part() part {
 	if !strings.HasSuffix(s.text, "\n") {
 		lines++
 	}
-	return part{most: lines, each: s.each}
+	return part{most: lines, size: len(s.text), each: s.each}
 }
 
 // oneColumn is the delimiter of a file that has none.
@@ -77,28 +75,32 @@ const oneColumn = '\n'
 
 // findDelimiter returns the delimiter that cuts most of the first rows into equally many cells.
 func (s splitter) findDelimiter() byte {
-	sample := func(delimiter byte) []row {
+	sample := func(delimiter byte) ([]row, error) {
 		s.delimiter = delimiter
-		rows, _ := s.file.head([]part{{each: s.each}}) // a wrong delimiter may well end in an error
-		return slices.DeleteFunc(rows, func(r row) bool { return r.hash == comment })
+		rows, err := s.file.head([]part{{each: s.each}})
+		return slices.DeleteFunc(rows, func(r row) bool { return r.hash == comment }), err
 	}
-	lines := sample(oneColumn)
+	lines, _ := sample(oneColumn) // a wrong delimiter may well end in an error
+	if len(lines) == 0 {
+		return ','
+	}
 	best, bestScore := byte(oneColumn), 0
 	// In order of preference: commas also occur in numbers, and spaces anywhere.
 	for _, delimiter := range []byte("\t;,| ") {
 		if !slices.ContainsFunc(lines, func(r row) bool { return strings.IndexByte(r.cells[0], delimiter) >= 0 || r.quoted }) {
 			continue
 		}
-		rows := sample(delimiter)
+		rows, err := sample(delimiter)
+		if len(rows) == 0 && err != nil && strings.Count(lines[0].cells[0], string(delimiter)) >= MaxColumns {
+			return delimiter // so that the limit is reported
+		}
 		width, score := usualWidth(rows)
-		if score == 0 || score == 1 && len(rows[0].cells) != width && len(rows[0].cells) == 1 {
+		if score == 0 || delimiter == ' ' && (2*bestScore > len(lines) || 2*score < len(rows) || !slices.ContainsFunc(rows, row.hasValue)) {
 			continue
 		}
-		if delimiter == ' ' && (2*bestScore > len(lines) || 2*score <= len(rows) || !slices.ContainsFunc(rows, row.hasValue)) {
-			continue
-		}
-		// One name above cells such as 1,5 or 1 000 is one column.
-		if len(rows[0].cells) == 1 && !slices.ContainsFunc(lines[1:], func(r row) bool { return classify(r.cells[0]).kind == word }) {
+		// One name above cells such as 1,5 or run 1 is one column.
+		if len(rows[0].cells) == 1 && (score == 1 || delimiter == ' ' && len(rows[1].cells) == width && rows[1].hasValue() ||
+			!slices.ContainsFunc(lines[1:], row.hasWord)) {
 			continue
 		}
 		if score > bestScore {

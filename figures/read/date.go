@@ -144,7 +144,8 @@ func classifyDate(cell string) class {
 	} else if m, ok := momentOf(cell); ok {
 		var first int64
 		for i, order := range dateOrders {
-			if t, ok := m.value(order); ok {
+			// Spreadsheets write 15-Mar-26 with the day first.
+			if t, ok := m.value(order); ok && (order != "ymd" || allDigits(m.fields[1]) || c.readings == 0 || t == first) {
 				c.doubtful = c.doubtful || c.readings != 0 && t != first
 				c.readings, first = c.readings|1<<i, t
 			}

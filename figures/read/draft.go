@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -14,7 +15,8 @@ var ladder = [...]table.Type{table.Integer, table.Number, table.Time, table.Text
 
 type draft struct {
 	*table.Column
-	index int // in the row
+	index int  // in the row
+	mark  byte // the decimal mark, or 0 if only the whole column can tell
 }
 
 // draft reads the picked columns, and counts the rows in each role. The result is indexed as a row is.
@@ -27,7 +29,7 @@ func (g *grid) draft(picks []pick, head []row) ([]*table.Column, [roles]int, err
 		if p.want != "" {
 			columns[p.index].Type = table.Text
 		}
-		drafts[i] = draft{columns[p.index], p.index}
+		drafts[i] = draft{columns[p.index], p.index, g.markOf(p.index, head)}
 	}
 	// The first rows find most columns' rungs cheaply.
 	for _, parts := range [][]part{{partOf(head)}, g.parts} {
@@ -38,12 +40,50 @@ func (g *grid) draft(picks []pick, head []row) ([]*table.Column, [roles]int, err
 			}
 		}
 	}
-	for _, d := range drafts {
-		if d.Type == table.Integer && d.Blank() {
-			*d.Column = *table.Numbers(d.Name, d.AsFloats())
+	return columns, counts, nil
+}
+
+// markOf returns a column's decimal mark as far as the options and the first rows show it.
+func (g *grid) markOf(column int, head []row) byte {
+	if g.Decimal != "" || !g.pointInDoubt {
+		return cmp.Or(g.Decimal, ".")[0]
+	}
+	for _, r := range head {
+		if g.role(&r) == dataRow && column < len(r.cells) && !slices.Contains(g.Missing, r.cells[column]) {
+			switch classifyNumber(r.cells[column]).readings {
+			case onlyPoint:
+				return '.'
+			case onlyComma:
+				return ','
+			}
 		}
 	}
-	return columns, counts, nil
+	return 0
+}
+
+// plain returns cells as a column if they all fit one rung below the top, or else nil.
+func (f *file) plain(p pick, cells []string) *table.Column {
+	d := draft{mark: cmp.Or(f.Decimal, ".")[0]}
+	for t := table.Integer; t != table.Text && p.want == ""; {
+		d.Column = sized(p.name, t, len(cells))
+		i := 0
+		for i < len(cells) && f.put(d, i, cells[i]) {
+			i++
+		}
+		if i == len(cells) {
+			return f.finish(d.Column)
+		}
+		t = f.nextRung(d, cells[i])
+	}
+	return nil
+}
+
+// finish completes a column that was parsed plainly. One with no values holds numbers.
+func (f *file) finish(c *table.Column) *table.Column {
+	if c.Type == table.Integer && c.Blank() {
+		return table.Numbers(c.Name, c.AsFloats())
+	}
+	return f.dropMissing(c)
 }
 
 // fill reads the drafts from the parts, and returns those that have had to move up.
@@ -51,6 +91,9 @@ func (g *grid) fill(parts []part, drafts []draft) (moved []draft, counts [roles]
 	// Each part has room for its most rows; the gaps are closed afterwards.
 	offsets := make([]int, len(parts)+1)
 	for i, p := range parts {
+		if p.size > 0 && !g.Ragged {
+			p.most = min(p.most, p.size/max(g.least, 1)+1) // a cell takes a byte at least
+		}
 		offsets[i+1] = offsets[i] + p.most
 	}
 	if err := g.checkSize(offsets[len(parts)], len(drafts)); err != nil {
@@ -80,7 +123,7 @@ func (g *grid) fill(parts []part, drafts []draft) (moved []draft, counts [roles]
 				if d.index < len(r.cells) {
 					cell = r.cells[d.index]
 				}
-				if misfit[j] == "" && !g.put(d.Column, at, cell) {
+				if misfit[j] == "" && !g.put(d, at, cell) {
 					misfit[j] = cell
 				}
 			}
@@ -101,7 +144,7 @@ func (g *grid) fill(parts []part, drafts []draft) (moved []draft, counts [roles]
 	}
 	for j, d := range drafts {
 		if i := slices.IndexFunc(misfits, func(m []string) bool { return m != nil && m[j] != "" }); i >= 0 {
-			d.Type = g.nextRung(d.Type, misfits[i][j])
+			d.Type = g.nextRung(d, misfits[i][j])
 			moved = append(moved, d)
 			continue
 		}
@@ -113,7 +156,7 @@ func (g *grid) fill(parts []part, drafts []draft) (moved []draft, counts [roles]
 }
 
 // put stores a cell in row i of c, if it is plainly of c's type or plainly missing.
-func (f *file) put(c *table.Column, i int, cell string) (ok bool) {
+func (f *file) put(c draft, i int, cell string) (ok bool) {
 	if c.Type == table.Text {
 		c.Texts[i] = cell
 		return true
@@ -123,8 +166,8 @@ func (f *file) put(c *table.Column, i int, cell string) (ok bool) {
 	}
 	switch c.Type {
 	case table.Number:
-		if c.Floats[i], ok = plainNumber(cell); ok {
-			return (f.Decimal == "." || f.Decimal == "" && !f.pointInDoubt) && !isCode(cell)
+		if c.Floats[i], ok = plainDecimal(cell, c.mark); ok {
+			return c.mark != 0 && !isCode(cell)
 		}
 		c.Floats[i] = math.NaN()
 		return alwaysMissing(cell)
@@ -139,10 +182,10 @@ func (f *file) put(c *table.Column, i int, cell string) (ok bool) {
 	return ok || alwaysMissing(cell)
 }
 
-// nextRung returns the lowest type above from that takes the cell.
-func (f *file) nextRung(from table.Type, cell string) table.Type {
-	above := ladder[slices.Index(ladder[:], from)+1:]
-	return above[slices.IndexFunc(above, func(t table.Type) bool { return f.put(sized("", t, 1), 0, cell) })]
+// nextRung returns the lowest type above the draft's that takes the cell.
+func (f *file) nextRung(d draft, cell string) table.Type {
+	above := ladder[slices.Index(ladder[:], d.Type)+1:]
+	return above[slices.IndexFunc(above, func(t table.Type) bool { return f.put(draft{Column: sized("", t, 1), mark: d.mark}, 0, cell) })]
 }
 
 // sized returns a column of n zeros.

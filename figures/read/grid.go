@@ -53,7 +53,7 @@ func (f *file) grid(parts []part, delimiter byte) (*table.Table, error) {
 		if c.Type == table.Text {
 			return f.typed(p, c.Texts, g.lineOf)
 		}
-		return f.dropMissing(c), nil
+		return f.finish(c), nil
 	})
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func (g *grid) role(r *row) role {
 // check reports a data row that does not fit the table.
 func (g *grid) check(r *row) error {
 	switch width := len(g.names); {
-	case r.hash == hashed && !g.hashIsData && r.cells[0] != "#N/A":
+	case r.hash == hashed && !g.hashIsData:
 		return g.errorf(r.line, "the row that starts with %s could be data or a comment", show(r.cells[0])).
 			Hintf("set comments = true to skip such rows, or comments = false to read them")
 	case len(r.cells) > width && firstFilled(r.cells[width:]) >= 0:

@@ -58,6 +58,9 @@ func (g *grid) skipTitles(rows []row) int {
 		}
 	}
 	first := slices.IndexFunc(rows, func(r row) bool { return r.filled() >= full })
+	if first > 0 && rows[first-1].cells[0] == "" && rows[first-1].filled() == full-1 && rows[first].cells[0] != "" {
+		return first - 1 // an index column has no name
+	}
 	best, bestFilled := first, 0
 	if rows[first].hasValue() {
 		// The header may name fewer columns than the data fills.
@@ -66,8 +69,6 @@ func (g *grid) skipTitles(rows []row) int {
 				best, bestFilled = i, n
 			}
 		}
-	} else if first > 0 && rows[first-1].cells[0] == "" && rows[first-1].filled() == full-1 && rows[first].cells[0] != "" {
-		best = first - 1
 	}
 	return best
 }
@@ -94,7 +95,7 @@ func (g *grid) useHeader(header row, head []row) {
 	g.header, g.start = header, max(g.Start, header.line+1)
 	g.repeatable = len(header.cells) > 1 && !header.hasValue()
 	below := slices.DeleteFunc(slices.Clone(head), func(r row) bool { return r.line < g.start || r.hash == comment })
-	if g.Start == 0 && len(below) > 1 && isUnits(below[0]) && !isUnits(below[1]) {
+	if g.Start == 0 && len(below) > 1 && isUnits(below[0], below[1]) {
 		g.start, below = below[1].line, below[1:]
 	}
 	g.hashIsData = !slices.ContainsFunc(below, func(r row) bool { return r.hash == unhashed })
@@ -134,12 +135,20 @@ func (g *grid) namesRows(rows []row) bool {
 		slices.ContainsFunc(rows, func(r row) bool { return r.cells[width-1] != "" })
 }
 
-// isUnits reports whether a row holds only units in brackets.
-func isUnits(r row) bool {
-	return !slices.ContainsFunc(r.cells, func(cell string) bool {
+// isUnits reports whether r holds only units, as (mg), [s] or -, each above a value.
+func isUnits(r, below row) bool {
+	for i, cell := range r.cells {
+		if cell == "" {
+			continue
+		}
 		n := len(cell) - 1
-		return n >= 0 && (n < 2 || cell[:1]+cell[n:] != "()" && cell[:1]+cell[n:] != "[]" || classify(cell[1:n]).kind > word)
-	})
+		ends := cell[:1] + cell[n:]
+		unit := cell == "-" || (ends == "()" || ends == "[]") && classify(cell[1:n]).kind <= word
+		if !unit || i >= len(below.cells) || classify(below.cells[i]).kind == word {
+			return false
+		}
+	}
+	return below.hasValue()
 }
 
 func (g *grid) useNoHeader(rows []row) error {

@@ -15,6 +15,12 @@ import (
 // decimalMarks are the conventions for numbers. Whichever is not the decimal mark may group thousands.
 var decimalMarks = []string{".", ","}
 
+// The readings of a number that shows its decimal mark.
+const (
+	onlyPoint readings = 1 << iota
+	onlyComma
+)
+
 // plainInteger parses an integer as programs write it. It refuses codes.
 func plainInteger(cell string) (int64, bool) {
 	digits := strings.TrimPrefix(cell, "-")
@@ -36,14 +42,17 @@ func plainInteger(cell string) (int64, bool) {
 }
 
 // plainNumber parses a finite number as programs write it.
-func plainNumber(cell string) (float64, bool) {
+func plainNumber(cell string) (float64, bool) { return plainDecimal(cell, '.') }
+
+// plainDecimal is plainNumber with any decimal mark.
+func plainDecimal(cell string, mark byte) (float64, bool) {
 	body := strings.TrimPrefix(cell, "-")
 	var mantissa uint64
 	digits, point, i := 0, -1, 0
 	for ; i < len(body); i++ {
 		if d := body[i] - '0'; d <= 9 {
 			mantissa, digits = mantissa*10+uint64(d), digits+1
-		} else if body[i] == '.' && point < 0 {
+		} else if body[i] == mark && point < 0 {
 			point = digits
 		} else {
 			break
@@ -53,6 +62,9 @@ func plainNumber(cell string) (float64, bool) {
 	case digits == 0 || i < len(body) && (body[i]|0x20 != 'e' || strings.Contains(body[i:], "_")):
 		return 0, false
 	case i < len(body) || digits > 15:
+		if mark != '.' {
+			cell = strings.Replace(cell, string(mark), ".", 1)
+		}
 		x, err := strconv.ParseFloat(cell, 64)
 		return x, err == nil
 	}
@@ -195,7 +207,7 @@ func doubtsPoint(head []row, delimiter byte) bool {
 			}
 		}
 	}
-	points, commas := only[1], only[2]
+	points, commas := only[onlyPoint], only[onlyComma]
 	return commas > max(points, 1) || delimiter == ';' && points == 0
 }
 

@@ -48,6 +48,8 @@ type file struct {
 
 	// pointInDoubt is set if the file seems to come from where 1.234 means a thousand and more.
 	pointInDoubt bool
+	// hasNumbers is set if the format stores numbers as such, so that their 1.234 is never more than a thousand.
+	hasNumbers bool
 }
 
 func (f *file) read(content []byte) (t *table.Table, err error) {

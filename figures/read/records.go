@@ -28,7 +28,9 @@ func (d *document) list(values []gjson.Result) (*table.Table, error) {
 		err := d.flatten(record, "", 0, func(key string, v gjson.Result) error {
 			i, known := d.index[key]
 			if !known {
-				i = d.add(key)
+				if i = d.add(key); row == 0 && len(values)*len(d.names) < len(d.text) {
+					d.cells[i] = make([]string, 0, len(values))
+				}
 			}
 			if len(d.cells[i]) > row {
 				return d.errorf(d.line(v.Index), "record %d has the key %q twice", row+1, key).Hintf("rename one")

@@ -25,6 +25,7 @@ const (
 // A part is a run of rows that can be read many times, and alongside other parts.
 type part struct {
 	most int // it has no more rows than this
+	size int // in bytes, if it is text
 	each func(visit func(*row) error) error
 }
 

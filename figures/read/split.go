@@ -1,6 +1,9 @@
 package read
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A splitter cuts delimited text into rows, as RFC 4180 does. Unlike encoding/csv it copies
 // nothing, allows blanks around quoted cells, and takes a stray quote (5" nail) as text
@@ -22,7 +25,7 @@ func (s splitter) each(visit func(*row) error) error {
 			break
 		}
 		r.quoted = s.text[0] == '"'
-		if s.text[0] == '#' && (s.file.Comments == nil || *s.file.Comments) {
+		if s.text[0] == '#' && (s.file.Comments == nil || *s.file.Comments) && !startsWithSheetError(s.text) {
 			s.hashLine(&r)
 		} else if err := s.row(&r); err != nil {
 			return err
@@ -34,6 +37,12 @@ func (s splitter) each(visit func(*row) error) error {
 		}
 	}
 	return nil
+}
+
+// startsWithSheetError reports whether text starts with what a spreadsheet writes for a formula that failed.
+func startsWithSheetError(text string) bool {
+	return slices.ContainsFunc([]string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"},
+		func(e string) bool { return strings.HasPrefix(text, e) })
 }
 
 // hashLine takes a line that starts with #. A quote in it does not reach into the next line.

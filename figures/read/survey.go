@@ -75,7 +75,7 @@ func (f *file) survey(cells []string) *survey {
 func (f *file) class(cell string) class {
 	c := classify(cell)
 	if c.kind == number && c.doubtful && !f.pointInDoubt && strings.Contains(cell, ".") {
-		c.readings, c.doubtful = 1, false
+		c.readings, c.doubtful = onlyPoint, false
 	}
 	return c
 }

@@ -85,6 +85,10 @@ func (r *rawColumn) numbers(t table.Type) (*table.Column, error) {
 	value := func(cell string) (table.Value, bool) {
 		n := figureOf(cell)
 		v, ok := n.value(mark)
+		if ok && r.hasNumbers && r.Decimal == "" && mark == "," && strings.Contains(cell, ".") {
+			_, stored := plainNumber(cell)
+			ok = !stored
+		}
 		if !ok && classify(cell).kind == infinite {
 			if v, ok = table.NumberValue(math.Inf(1)), true; n.sign != "" {
 				v.Float = -v.Float
@@ -209,8 +213,8 @@ func (r *rawColumn) misfit(i int, t table.Type, expected string) error {
 	case k == date && t == table.Time:
 		return r.errorAt(i, "has its day, month and year in another order than the rest").Hintf(`write them alike, or set dates to "dmy", "mdy" or "ymd"`)
 	}
-	err := r.errorAt(i, "is not %s", expected)
-	err.Hintf("correct it, or set missing = [%s] if it stands for no value, or %s if the column is text", show(r.texts[i]), r.asText())
+	err := r.errorAt(i, "is not %s", expected).
+		Hintf("correct it, or set missing = [%s] if it stands for no value, or %s if the column is text", show(r.texts[i]), r.asText())
 	if i == 0 && err.Line > 0 {
 		err.Hint += fmt.Sprintf(", or start = %d if the row is not data", err.Line+1)
 	}

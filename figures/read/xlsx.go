@@ -50,6 +50,7 @@ func (f *file) xlsx(archive *zip.Reader) (*table.Table, error) {
 	if err := f.refuseOthers("an xlsx workbook", "sheet", "header", "start", "footer"); err != nil {
 		return nil, err
 	}
+	f.hasNumbers = true
 	w := &workbook{file: f, archive: archive}
 	if err := w.open(); err != nil {
 		return nil, w.damaged(err)

@@ -1,0 +1,113 @@
+package read
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/refig/refig/figures/table"
+)
+
+// elements returns an array's elements, or an object's values, each with its place in the text.
+func elements(v gjson.Result) (all []gjson.Result) {
+	v.ForEach(func(_, element gjson.Result) bool {
+		all = append(all, element)
+		return true
+	})
+	return all
+}
+
+// A document is a JSON text whose cells are being gathered.
+type document struct {
+	*file
+	text  string
+	names []string
+	index map[string]int // of names
+	cells [][]string     // by column
+	// place returns the index in the text of a cell, or of something close to it.
+	place func(column, row int) int
+}
+
+// A member is a value with its key. The keys of nested objects are joined with dots.
+type member struct {
+	key string
+	gjson.Result
+}
+
+const maxJSONDepth = 32
+
+// members flattens an object. Anything else is one member, called value.
+func (d *document) members(v gjson.Result) (all []member, err error) {
+	err = d.flatten(v, "", 0, func(key string, v gjson.Result) error {
+		all = append(all, member{key, v})
+		return d.checkSize(len(all), 0)
+	})
+	return all, err
+}
+
+func (d *document) flatten(v gjson.Result, key string, depth int, visit func(string, gjson.Result) error) (err error) {
+	switch {
+	case !v.IsObject() && depth == 0:
+		return visit("value", v)
+	case !v.IsObject():
+		return visit(key, v)
+	case depth == maxJSONDepth:
+		return d.errorf(d.line(v.Index), "objects are nested more than %d deep, the limit", maxJSONDepth)
+	case depth > 0:
+		key += "."
+	}
+	v.ForEach(func(k, value gjson.Result) bool {
+		err = d.flatten(value, key+k.Str, depth+1, visit)
+		return err == nil
+	})
+	return err
+}
+
+func (d *document) line(index int) int {
+	return 1 + strings.Count(d.text[:min(index, len(d.text))], "\n")
+}
+
+// cell spells a value as a CSV file would. An array stays as its JSON text.
+func (d *document) cell(v gjson.Result) string {
+	switch v.Type {
+	case gjson.String:
+		return v.Str
+	case gjson.Null:
+		return ""
+	case gjson.Number:
+		return d.spell(v.Raw)
+	}
+	return v.Raw
+}
+
+// add appends an empty column.
+func (d *document) add(name string) int {
+	d.index[name] = len(d.names)
+	if name = strings.Clone(clean(name)); name == "" {
+		name = numbered(len(d.names))
+	}
+	d.names, d.cells = append(d.names, name), append(d.cells, nil)
+	return len(d.names) - 1
+}
+
+// table types the gathered cells. A column that ends early is missing from there on.
+func (d *document) table(rows int) (*table.Table, error) {
+	if err := d.refuseOthers("JSON", "array"); err != nil {
+		return nil, err
+	}
+	picks, err := d.pick(d.names, 0, false)
+	if err == nil {
+		err = d.checkSize(rows, len(picks))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d.build(picks, func(p pick) (*table.Column, error) {
+		cells := slices.Grow(d.cells[p.index], rows-len(d.cells[p.index]))[:rows]
+		if c := d.plain(p, cells); c != nil {
+			return c, nil
+		}
+		return d.typed(p, cells, func(row int) int { return d.line(d.place(p.index, row)) })
+	})
+}

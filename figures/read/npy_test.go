@@ -1,0 +1,28 @@
+package read
+
+import "testing"
+
+func TestNumPy(t *testing.T) {
+	grid, uneven := fixture(t, "grid.npy"), fixture(t, "uneven.npz")
+	checkAll(t, "f", []example{
+		{grid, "", "column1:integer[1|3|5] column2:integer[-2|4|6]"},
+		{grid, "columns = ['x', 'y']\nmissing = ['-2']\ntypes.x = 'text'", "x:text[1|3|5] y:integer[|4|6]"},
+		{grid, "columns = ['x']", "!2 columns and no header"},
+		{grid[:len(grid)-1], "", "!cut short"},
+		{fixture(t, "grid-fortran.npy"), "columns = ['x', 'y']", "x:number[1|3|5] y:number[-2|4|6]"},
+		{fixture(t, "records.npy"), "",
+			"name:text[é|] tag:text[ab|c] x:number[0.5|] ok:bool[true|false] day:time[2026-03-04|] took:number[1.5|] id:text[18446744073709551615|1]"},
+		{fixture(t, "cube.npy"), "", "!shape (2, 2, 2)"},
+		{fixture(t, "objects.npy"), "", "!pickled"},
+		{fixture(t, "run.npz"), "", "step:integer[0|1|2] loss.1:number[0.5|1.5|2.5] loss.2:number[-1|2|3] rate:number[0.1|0.1|0.1]"},
+		{fixture(t, "run.npz"), "array = 'loss'\ncolumns = ['a', 'b']", "a:number[0.5|1.5|2.5] b:number[-1|2|3]"},
+		{uneven, "", `!"z" has 2 rows…array =`},
+		{uneven, "columns = ['x', 'y']", "x:integer[0|1|2] y:number[0|0.5|1]"},
+		{uneven, "array = 'z'", "z:integer[0|1]"},
+		{uneven, "array = 'w'", "!no array…x, y, z"},
+	})
+}
+
+func FuzzNumPy(f *testing.F) {
+	fuzz(f, fixture(f, "grid.npy"), fixture(f, "grid-fortran.npy"), fixture(f, "records.npy"), fixture(f, "uneven.npz"))
+}
