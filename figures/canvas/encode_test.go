@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// lineFigure is about as much as a figure with three series holds, in three fonts.
+// lineFigure is about as much as a figure with three series holds, with maths.
 func lineFigure() *Picture {
 	p := New(234, 160)
 	for i := range 12 {

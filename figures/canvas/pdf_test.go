@@ -26,15 +26,20 @@ func TestPDFTextCanBeSearched(t *testing.T) {
 
 func TestPDFEmbedsTrueTypeSubsets(t *testing.T) {
 	t.Parallel()
-	fonts := strings.Split(strings.TrimSpace(run(t, folderWith(t, lineFigure(), "pdf", Meta{}), "pdffonts", "figure.pdf")), "\n")[2:]
+	p, block, used := New(100, 20), set(`Mean $\mathbb{E}[x]$`), map[string]bool{}
+	p.Text(block, pt(5, 5), 0)
+	for _, g := range block.Glyphs {
+		used[g.Font.Name] = true
+	}
+	fonts := strings.Split(strings.TrimSpace(run(t, folderWith(t, p, "pdf", Meta{}), "pdffonts", "figure.pdf")), "\n")[2:]
 	embedded := regexp.MustCompile(`^[A-Z]{6}\+\S+ +CID TrueType +Identity-H +yes yes yes`)
 	for _, font := range fonts {
 		if !embedded.MatchString(font) {
 			t.Error(font)
 		}
 	}
-	if len(fonts) != 3 {
-		t.Errorf("%d fonts, want roman, italic and maths", len(fonts))
+	if len(fonts) != len(used) {
+		t.Errorf("%d fonts, want %v", len(fonts), used)
 	}
 }
 
