@@ -37,8 +37,8 @@ func (f *file) csv(text string) (*table.Table, error) {
 	}
 	chunks := s.chunks()
 	t, err := f.grid(chunks, s.delimiter)
-	if err != nil && len(chunks) > 1 && strings.Contains(text, `"`) {
-		// A stray quote can put a cut inside a quoted cell, which then seems never to close.
+	// A stray quote can put a cut inside a quoted cell, which then seems never to close.
+	if err != nil && len(chunks) > 1 && inParallel(len(chunks), func(i int) error { return chunks[i].each(func(*row) error { return nil }) }) != nil {
 		return f.grid([]part{s.part()}, s.delimiter)
 	}
 	return t, err

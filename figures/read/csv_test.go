@@ -45,6 +45,7 @@ func TestHeaders(t *testing.T) {
 		{",a\n0,x\n", "", "index:integer[0] a:text[x]"},
 		{",0,1\n0,5,6\n", "", "index:integer[0] 0:integer[5] 1:integer[6]"},
 		{",a,b\nr,x,y\n", "", "index:text[r] a:text[x] b:text[y]"},
+		{",a,b\n,x,1\nr,x,2\n", "", "index:text[|r] a:text[x|x] b:integer[1|2]"},
 		{"a,,b\n1,2,3\n", "", "a:integer[1] column2:integer[2] b:integer[3]"},
 		{"\"a\" \"b\"\n\"r1\" 1 2\n", "", "index:text[r1] a:integer[1] b:integer[2]"},
 		{"a\tb\nr1\t1\t2\n", "", "index:text[r1] a:integer[1] b:integer[2]"},

@@ -14,7 +14,7 @@ var dateOrders = []string{"dmy", "mdy", "ymd"}
 
 // plainTime parses an ISO 8601 date or time, to microseconds since 1970. With no zone it is in UTC.
 func plainTime(cell string) (int64, bool) {
-	if len(cell) < len(time.DateOnly) || cell[4] != '-' {
+	if len(cell) < len(time.DateOnly) || cell[4] != '-' || cell[7] != '-' {
 		return 0, false
 	}
 	layout := time.DateOnly
@@ -63,19 +63,28 @@ func momentOf(cell string) (m moment, ok bool) {
 		}
 		day = strings.TrimSuffix(strings.TrimRight(day[:start], " ,"), " at")
 	}
+	if at := strings.IndexAny(day, "/-."); at > 0 && allDigits(day[:at]) {
+		second, third, _ := strings.Cut(day[at+1:], day[at:at+1])
+		if allDigits(second) && allDigits(third) {
+			// 1.2.10 is a version.
+			m.fields = [3]string{day[:at], second, third}
+			return m, day[at] == '/' || len(day) >= len("01.02.26")
+		}
+	}
 	match := dayPattern().FindStringSubmatch(day)
 	if match == nil {
 		return m, false
 	}
 	m.fields = [3]string{match[1], match[3], match[5]}
-	if digits := match[1] + match[3] + match[5]; allDigits(digits) {
-		// 1.2.10 is a version, and 1 2 2026 is a list.
-		return m, match[2] == "年" || match[2] == match[4] && (match[2] == "/" || len(digits) >= 6 && strings.ContainsAny(match[2], "-."))
-	}
-	return m, true
+	return m, match[2] == "年" || !allDigits(match[1]+match[3]+match[5]) // 1 2 2026 is a list
 }
 
 func clockOf(text string) (time.Duration, bool) {
+	if n := len(text); n == len("15:04") || n == len(time.TimeOnly) { // the usual forms, without the cost of a pattern
+		if t, err := time.Parse(time.TimeOnly[:n], text); err == nil {
+			return t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)), true
+		}
+	}
 	match := clockPattern().FindStringSubmatch(text)
 	if match == nil {
 		return 0, false
@@ -126,7 +135,10 @@ func (m moment) value(order string) (int64, bool) {
 
 // monthOf returns the month of a number or an English name, or 0.
 func monthOf(field string) time.Month {
-	if n, err := strconv.Atoi(field); err == nil && n <= 12 && len(field) <= 2 {
+	if n, err := strconv.Atoi(field); err == nil {
+		if n > 12 || len(field) > 2 {
+			return 0
+		}
 		return time.Month(n)
 	}
 	for month := time.January; month <= time.December; month++ {

@@ -57,10 +57,9 @@ func (g *grid) skipTitles(rows []row) int {
 			full = max(full, r.filled())
 		}
 	}
-	first := slices.IndexFunc(rows, func(r row) bool { return r.filled() >= full })
-	if first > 0 && rows[first-1].cells[0] == "" && rows[first-1].filled() == full-1 && rows[first].cells[0] != "" {
-		return first - 1 // an index column has no name
-	}
+	first := slices.IndexFunc(rows, func(r row) bool {
+		return r.filled() >= full || r.cells[0] == "" && r.filled() == full-1 // an index column has no name
+	})
 	best, bestFilled := first, 0
 	if rows[first].hasValue() {
 		// The header may name fewer columns than the data fills.

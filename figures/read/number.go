@@ -208,7 +208,7 @@ func doubtsPoint(head []row, delimiter byte) bool {
 		}
 	}
 	points, commas := only[onlyPoint], only[onlyComma]
-	return commas > max(points, 1) || delimiter == ';' && points == 0
+	return commas > max(points, 1) || delimiter == ';' && (commas > 0 || points == 0)
 }
 
 // spell writes a number that a file holds as a number with the decimal mark that its text cells use.

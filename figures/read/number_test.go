@@ -44,6 +44,7 @@ func TestNumbers(t *testing.T) {
 	})
 	checkAll(t, "f", []example{
 		{"a;b\n1.234;0,5\n", "", `!"1.234"…could be 1.234 or 1234`},
+		{"a;b;c\n1.234;0,5;0.5\n", "", "!could be"},
 		{"a;b\n1.234;7\n", "", "!could be"},
 		{"a;b\n1.234;0.5\n", "", "a:number[1.234] b:number[0.5]"},
 	})
