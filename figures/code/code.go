@@ -55,3 +55,6 @@ const Module = "github.com/refig/refig"
 
 // How code is hashed shows in the hashes themselves, so this package's source need not.
 func init() { Register(embed.FS{}) }
+
+// Registered reports whether a package has registered its source.
+func Registered(pkg string) bool { return packages[pkg] != nil }

@@ -75,9 +75,9 @@ func (e *Error) Hintf(format string, args ...any) *Error {
 	return e
 }
 
-// Suggest hints at the choice that is nearest to a wrong name, or else lists the choices, and returns e.
-func (e *Error) Suggest(wrong string, choices []string) *Error {
-	const mostListed, longestName = 16, 200
+// Nearest returns the choice that a wrong name is likely a slip for, or nothing.
+func Nearest(wrong string, choices []string) string {
+	const longestName = 200
 	best, least := "", max(1, (len(wrong)+2)/3)+1
 	for _, choice := range choices {
 		if len(wrong) > longestName || len(choice) > longestName {
@@ -88,7 +88,13 @@ func (e *Error) Suggest(wrong string, choices []string) *Error {
 			best, least = choice, d
 		}
 	}
-	switch {
+	return best
+}
+
+// Suggest hints at the choice that is nearest to a wrong name, or else lists the choices, and returns e.
+func (e *Error) Suggest(wrong string, choices []string) *Error {
+	const mostListed = 16
+	switch best := Nearest(wrong, choices); {
 	case best != "":
 		return e.Hintf("did you mean %q?", best)
 	case len(choices) > mostListed:

@@ -1,0 +1,89 @@
+package spec
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/refig/refig/figures/chart"
+	"github.com/refig/refig/figures/claim"
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/formula"
+)
+
+// A Figure holds one config.
+type Figure struct {
+	Name    string `toml:"-"`
+	Caption string `toml:"caption" doc:"What the figure shows: for the reviewer's page, and the picture's description."`
+	chart.Figure
+	Vars   formula.Vars            `toml:"vars" doc:"Named values for this figure's formulas, over those of refig.toml."`
+	Data   map[string]*Table       `toml:"data" doc:"The figure's tables, by name."`
+	Claims map[string]*claim.Claim `toml:"claim" doc:"Numbers in the paper's text, by name."`
+
+	spoilt []diag.Place
+}
+
+// ParseFigure reads a config. Even with mistakes it returns as much of the figure as it could read, so that more can be found.
+func ParseFigure(name, file string, content []byte, vars formula.Vars) (*Figure, error) {
+	f := &Figure{Name: name}
+	d := parse(file, content, vars, f)
+	f.At, f.spoilt = diag.Place{File: file}, d.spoilt
+	d.mistakes.Add(checkName("figure", name, f.At, `\:*?"<>|`))
+	names := f.TableNames()
+	for i, name := range names {
+		t := f.Data[name]
+		d.mistakes.Add(checkName("table", name, t.At, `./\:*?"<>|`))
+		if twin := slices.IndexFunc(names[:i], func(other string) bool { return strings.EqualFold(other, name) }); twin >= 0 {
+			d.mistakes.Add(t.At.Errorf("the tables %q and %q differ only in letter case, so their files would clash", names[twin], name))
+		}
+		d.mistakes.Add(f.Sift(t.check()))
+	}
+	for _, name := range f.ClaimNames() {
+		c := f.Claims[name]
+		d.mistakes.Add(checkName("claim", name, c.At, `/\:*?"<>|`))
+		if c.Data == "" && len(names) == 1 {
+			c.Data = names[0]
+		}
+		if !f.Spoilt(c.At) {
+			d.mistakes.Add(c.Check(nil))
+		}
+	}
+	return f, d.mistakes.Err()
+}
+
+// MaxName is the longest name of a figure, a table or a claim, in bytes. Names become parts of file names.
+const MaxName = 100
+
+func checkName(kind, name string, at diag.Place, forbidden string) error {
+	if name == "" || len(name) > MaxName {
+		return at.Errorf("a %s's name needs between 1 and %d bytes", kind, MaxName)
+	}
+	for _, r := range name {
+		if strings.ContainsRune(forbidden, r) || unicode.IsControl(r) || r == unicode.ReplacementChar {
+			return at.Errorf("a %s's name cannot hold %q", kind, r)
+		}
+	}
+	return nil
+}
+
+// TableNames returns the names of the figure's tables, in order.
+func (f *Figure) TableNames() []string { return slices.Sorted(maps.Keys(f.Data)) }
+
+// ClaimNames returns the names of the figure's claims, in order.
+func (f *Figure) ClaimNames() []string { return slices.Sorted(maps.Keys(f.Claims)) }
+
+// Spoilt reports whether a mistake left a value unset at a place, inside it or around it.
+func (f *Figure) Spoilt(at diag.Place) bool {
+	keys := at.Keys()
+	return slices.ContainsFunc(f.spoilt, func(spoilt diag.Place) bool {
+		other := spoilt.Keys()
+		shared := min(len(keys), len(other))
+		return at.File == spoilt.File && slices.Equal(keys[:shared], other[:shared])
+	})
+}
+
+// Sift returns the mistakes in err, without those that only follow from one that ParseFigure has reported.
+func (f *Figure) Sift(err error) error {
+	return slices.DeleteFunc(diag.All(err), func(e *diag.Error) bool { return f.Spoilt(e.Place) }).Err()
+}

@@ -1,0 +1,130 @@
+// Package spec turns TOML into checked settings and figures, with the place of every mistake.
+//
+// Each part of a config is a tagged struct in the package that gives it meaning. This package fills
+// those structs, lists their contents for hashing, and describes their keys for the schema.
+package spec
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/table"
+)
+
+// The limits on a config. The TOML parser recurses, and is slow on very long dotted keys.
+const (
+	MaxConfigSize = 16 << 20
+	MaxNesting    = 200
+)
+
+// plain undoes what an editor on Windows adds, which would otherwise reach multi-line strings.
+func plain(content []byte) []byte {
+	return bytes.ReplaceAll(bytes.TrimPrefix(content, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+}
+
+// parse fills target from a file. It returns the decoder, which holds the mistakes and the vars.
+func parse[T any](file string, content []byte, vars formula.Vars, target *T) *decoder {
+	d, at := &decoder{vars: vars}, diag.Place{File: file}
+	if len(content) > MaxConfigSize {
+		d.fail(at, at.Errorf("the config is larger than %d MiB, the limit", MaxConfigSize>>20).Hintf("keep data in a file of its own"))
+		return d
+	}
+	content = plain(content)
+	if at.Line = tooDeep(content); at.Line > 0 {
+		d.fail(diag.Place{File: file}, at.Errorf("brackets or keys are nested more than %d deep, the limit", MaxNesting))
+		return d
+	}
+	var raw map[string]any
+	if err := toml.Unmarshal(content, &raw); err != nil {
+		d.fail(at, syntaxError(at, err))
+		return d
+	}
+	if own, ok := raw["vars"].(map[string]any); ok {
+		d.vars = formula.Vars{}
+		maps.Copy(d.vars, vars)
+		pending := maps.Clone(own)
+		for _, name := range slices.Sorted(maps.Keys(own)) {
+			d.define(name, pending, at.Key("vars"), nil)
+		}
+		delete(raw, "vars")
+	}
+	d.table(raw, reflect.ValueOf(target).Elem(), at)
+	return d
+}
+
+// tooDeep returns the line on which brackets or the parts of a key pass MaxNesting, or 0.
+func tooDeep(content []byte) int {
+	line, depth, dots := 1, 0, 0
+	for _, c := range content {
+		switch c {
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth = max(0, depth-1)
+		case '.':
+			dots++
+		case '\n':
+			line, dots = line+1, 0
+		case ',', '=':
+			dots = 0
+		}
+		if max(depth, dots) > MaxNesting {
+			return line
+		}
+	}
+	return 0
+}
+
+func syntaxError(at diag.Place, err error) error {
+	syntax, ok := errors.AsType[toml.ParseError](err)
+	if !ok {
+		return err
+	}
+	at.Line, at.Column = syntax.Position.Line, syntax.Position.Col
+	mistake := at.Errorf("%s", syntax.Message)
+	switch {
+	case strings.Contains(syntax.Message, "escape") || strings.Contains(syntax.Message, "hexadecimal digits after"):
+		return mistake.Hintf(quoteHint)
+	case strings.Contains(syntax.Message, "UTF-") || strings.Contains(syntax.Message, "NULL"):
+		return mistake.Hintf("save the config as UTF-8")
+	case strings.Contains(syntax.Message, "expected value but found"):
+		return mistake.Hintf(`text goes in straight quotes, "like this"; true and false are in lower case; a number starts with a digit`)
+	}
+	return mistake
+}
+
+// define evaluates a var after those that it mentions. chain holds the vars that are waiting for it.
+func (d *decoder) define(name string, pending map[string]any, at diag.Place, chain []string) {
+	raw, isPending := pending[name]
+	if !isPending {
+		return
+	}
+	if slices.Contains(chain, name) {
+		d.fail(at.Key(name), at.Key(name).Errorf("the vars form a cycle: %s → %s", strings.Join(chain, " → "), name))
+		return
+	}
+	before := len(d.mistakes)
+	if text, _ := raw.(string); strings.HasPrefix(text, "=") {
+		if f, err := formula.Parse(text[1:], nil); err == nil {
+			for _, used := range f.Names() {
+				if _, inherited := d.vars[name]; used != name || !inherited {
+					d.define(used, pending, at, append(chain, name))
+				}
+			}
+		}
+	}
+	delete(pending, name)
+	value := table.IntegerValue(1) // stands in after a mistake, so that the var is not reported as unknown too
+	if len(d.mistakes) == before {
+		d.decode(raw, reflect.ValueOf(&value).Elem(), at.Key(name), "")
+	}
+	d.vars[name] = value
+}

@@ -1,0 +1,141 @@
+package spec
+
+import (
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/read"
+	"github.com/refig/refig/figures/step"
+	"github.com/refig/refig/figures/sweep"
+	"github.com/refig/refig/figures/table"
+)
+
+// A Table declares one table: a source, and then steps. The tag "for" lists the sources that a key goes with.
+type Table struct {
+	At diag.Place `toml:"-"`
+
+	Model   string                   `toml:"model" doc:"Source: a model, as listed by refig models."`
+	File    string                   `toml:"file" doc:"Source: a data file, or a glob whose matches are stacked with a file column."`
+	Command []string                 `toml:"command" literal:"true" doc:"Source: a program and its arguments, whose standard output is the table. {name} stands for a parameter."`
+	From    string                   `toml:"from" doc:"Source: another table, of this figure or as figure.table."`
+	Values  map[string][]table.Value `toml:"values" literal:"true" doc:"Source: columns typed in place; nan is a missing value."`
+
+	Params  model.Args  `toml:"params" for:"model command" doc:"The parameters that stay fixed."`
+	Sweep   sweep.Sweep `toml:"sweep" for:"model command" doc:"The parameters that vary, crossed; or a table with a row for each run."`
+	Input   string      `toml:"input" for:"model" doc:"The table that the model reads."`
+	Digits  int         `toml:"digits" for:"model command" min:"1" max:"17" doc:"The significant digits kept of a model's results and of a grid. 8 by default."`
+	Inputs  []string    `toml:"inputs" for:"command" doc:"The files, folders or globs that the command needs: it sees no others."`
+	Version []string    `toml:"version" for:"command" literal:"true" doc:"A command that prints the versions of the tools in use. The table is stale when that changes."`
+	Timeout Duration    `toml:"timeout" for:"command" doc:"How long one run may take, such as \"90s\" or \"12h\". 24h by default."`
+	Private bool        `toml:"private" for:"file command" doc:"The input files may be absent from a checkout; the published sidecar then stands in."`
+	read.Options
+
+	Steps     []step.Step `toml:"steps" doc:"What is done to the source's rows, in order."`
+	Publish   bool        `toml:"publish" doc:"Publish the whole table, even unused columns of the user's own data."`
+	Tolerance float64     `toml:"tolerance" min:"0" max:"0.5" doc:"The relative difference that verify accepts as equivalent, for an ill-conditioned computation."`
+}
+
+// DefaultDigits is how many significant digits of a model's results are kept.
+const DefaultDigits = 8
+
+// A Duration is a time limit.
+type Duration struct{ time.Duration }
+
+// UnmarshalText reads a duration such as "90s".
+func (d *Duration) UnmarshalText(text []byte) (err error) {
+	if d.Duration, err = time.ParseDuration(string(text)); err != nil || d.Duration <= 0 {
+		return errors.New(`a time limit is written like "90s", "10m" or "2h30m"`)
+	}
+	return nil
+}
+
+// Source returns the key that gives the table its rows, or nothing unless there is exactly one.
+func (t *Table) Source() string {
+	if sources := t.sources(); len(sources) == 1 {
+		return sources[0]
+	}
+	return ""
+}
+
+func (t *Table) sources() []string {
+	var given []string
+	for i, is := range []bool{t.Model != "", t.File != "", len(t.Command) > 0, t.From != "", len(t.Values) > 0} {
+		if is {
+			given = append(given, sourceKeys[i])
+		}
+	}
+	return given
+}
+
+var sourceKeys = []string{"model", "file", "command", "from", "values"}
+
+// References returns the other tables that this one reads.
+func (t *Table) References() []step.Reference {
+	references := []step.Reference{{Name: t.From, At: t.At.Key("from")}, {Name: t.Input, At: t.At.Key("input")}, {Name: t.Sweep.Table, At: t.At.Key("sweep")}}
+	references = slices.DeleteFunc(references, func(r step.Reference) bool { return r.Name == "" })
+	return append(references, step.Tables(t.Steps)...)
+}
+
+func (t *Table) check() error {
+	var mistakes diag.List
+	switch sources := t.sources(); len(sources) {
+	case 0:
+		return t.At.Errorf("the table has no source").Hintf("give it one of %s", strings.Join(sourceKeys, ", "))
+	case 1:
+	default:
+		return t.At.Key(sources[1]).Errorf("the table has both %s and %s, but takes one source", sources[0], sources[1])
+	}
+	fields := reflect.ValueOf(t).Elem()
+	for _, key := range ShapeOf(fields.Type()).Keys {
+		if sources := key.Sources(); sources != nil && !slices.Contains(sources, t.Source()) && !fields.FieldByIndex(key.Index).IsZero() {
+			mistakes.Add(t.At.Key(key.Name).Errorf("%s goes with %s, not with %s", key.Name, strings.Join(sources, " or "), t.Source()))
+		}
+	}
+	if t.Digits == 0 {
+		t.Digits = DefaultDigits
+	}
+	if t.Timeout.Duration == 0 {
+		t.Timeout.Duration = 24 * time.Hour
+	}
+	mistakes.Add(t.Check())
+	mistakes.Add(step.Check(t.Steps))
+	return mistakes.Err()
+}
+
+// Sources returns the sources that a key of a table goes with, or nil for all.
+func (k Key) Sources() []string {
+	if len(k.Index) > 1 { // the embedded options for reading
+		return []string{"file", "command"}
+	}
+	if sources := k.Tag.Get("for"); sources != "" {
+		return strings.Fields(sources)
+	}
+	return nil
+}
+
+// Typed returns the table that values holds, with its columns in order of name.
+func (t *Table) Typed() (*table.Table, error) {
+	var mistakes diag.List
+	typed := &table.Table{}
+	for _, name := range slices.Sorted(maps.Keys(t.Values)) {
+		at := t.At.Key("values").Key(name)
+		column, err := sweep.Typed(name, t.Values[name])
+		switch {
+		case err != nil:
+			mistakes.Add(at.Wrap(err))
+		case name == "":
+			mistakes.Add(at.Errorf("a column needs a name"))
+		case len(typed.Columns) > 0 && column.Len() != typed.Len():
+			mistakes.Add(at.Errorf("%s has %d values, but %s has %d", name, column.Len(), typed.Columns[0].Name, typed.Len()))
+		default:
+			typed.Columns = append(typed.Columns, column)
+		}
+	}
+	return typed, mistakes.Err()
+}

@@ -1,0 +1,87 @@
+// Package tablecsv writes tables as sidecars, and reads them back exactly.
+//
+// A sidecar is RFC 4180 in UTF-8, with LF line ends and one header row. An empty cell is missing.
+package tablecsv
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/figures/portable"
+	"github.com/refig/refig/figures/table"
+)
+
+// Digits is how many significant digits of a number that a step computed are published.
+const Digits = 12
+
+// Published returns t as it is after a trip through Encode and Decode.
+func Published(t *table.Table) *table.Table {
+	published := table.New(slices.Clone(t.Columns)...)
+	for j, c := range t.Columns {
+		switch {
+		case c.Type == table.Number:
+			values := make([]float64, len(c.Floats))
+			for i, x := range c.Floats {
+				if c.Computed {
+					x = portable.Round(x, Digits)
+				}
+				if x != 0 { // −0 is written 0
+					values[i] = x
+				}
+			}
+			published.Columns[j] = table.Numbers(c.Name, values)
+		case slices.ContainsFunc(c.Texts, func(s string) bool { return strings.Contains(s, "\r\n") }):
+			texts := slices.Clone(c.Texts)
+			for i := range texts {
+				for strings.Contains(texts[i], "\r\n") {
+					texts[i] = strings.ReplaceAll(texts[i], "\r\n", "\n")
+				}
+			}
+			published.Columns[j] = table.Texts(c.Name, texts)
+		}
+	}
+	return published
+}
+
+// Encode returns the CSV of a published table.
+func Encode(t *table.Table) []byte {
+	b := make([]byte, 0, 64+12*t.Len()*len(t.Columns))
+	for row := -1; row < t.Len(); row++ {
+		start := len(b)
+		for j, c := range t.Columns {
+			if j > 0 {
+				b = append(b, ',')
+			}
+			switch {
+			case row < 0:
+				b = appendText(b, c.Name)
+			case c.Type == table.Text:
+				b = appendText(b, c.Texts[row])
+			default:
+				b = c.Value(row).Append(b)
+			}
+		}
+		if len(b) == start { // readers skip an empty line
+			b = append(b, `""`...)
+		}
+		b = append(b, '\n')
+	}
+	return b
+}
+
+// guarded reports whether text is written behind an apostrophe: it would run as a formula
+// in a spreadsheet, or would be mistaken for text that was guarded for that reason.
+func guarded(text string) bool {
+	text = strings.TrimLeft(text, "' ")
+	return text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0
+}
+
+func appendText(b []byte, text string) []byte {
+	if guarded(text) {
+		text = "'" + text
+	}
+	if !strings.ContainsAny(text, ",\"\r\n;\t") { // some spreadsheets split at the last two
+		return append(b, text...)
+	}
+	return append(append(append(b, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+}

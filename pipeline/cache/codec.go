@@ -1,0 +1,126 @@
+package cache
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/refig/refig/figures/table"
+)
+
+// An Encoder builds an entry. Equal values give equal bytes on any machine, so the bytes of a table also give its content hash.
+type Encoder struct{ Bytes []byte }
+
+// Int adds a count.
+func (e *Encoder) Int(n int) { e.Bytes = binary.AppendUvarint(e.Bytes, uint64(n)) }
+
+// Text adds a string.
+func (e *Encoder) Text(s string) {
+	e.Int(len(s))
+	e.Bytes = append(e.Bytes, s...)
+}
+
+// Texts adds a list of strings.
+func (e *Encoder) Texts(texts []string) {
+	e.Int(len(texts))
+	for _, s := range texts {
+		e.Text(s)
+	}
+}
+
+// Cell adds one row of a column.
+func (e *Encoder) Cell(c *table.Column, row int) {
+	switch c.Type {
+	case table.Number:
+		x := c.Floats[row]
+		if math.IsNaN(x) {
+			x = math.NaN() // CPUs make NaNs with different bits
+		}
+		e.Bytes = binary.LittleEndian.AppendUint64(e.Bytes, math.Float64bits(x))
+	case table.Text:
+		e.Text(c.Texts[row])
+	default:
+		e.Bytes = binary.LittleEndian.AppendUint64(e.Bytes, uint64(c.Ints[row]))
+	}
+}
+
+// Table adds a table.
+func (e *Encoder) Table(t *table.Table) {
+	e.Bytes = slices.Grow(e.Bytes, (8*t.Len()+32)*len(t.Columns))
+	e.Int(len(t.Columns))
+	e.Int(t.Len())
+	for _, c := range t.Columns {
+		e.Text(c.Name)
+		e.Text(string(c.Type))
+		e.Int(int(table.BoolValue(c.Computed).Int))
+		for row := range c.Len() {
+			e.Cell(c, row)
+		}
+	}
+}
+
+// A Decoder reads what an Encoder wrote. After the bytes run out it returns zeros, and Failed is true.
+type Decoder struct {
+	Bytes  []byte
+	Failed bool
+}
+
+func (d *Decoder) take(n int) []byte {
+	if n > len(d.Bytes) {
+		d.Failed, n = true, len(d.Bytes)
+	}
+	taken := d.Bytes[:n]
+	d.Bytes = d.Bytes[n:]
+	return taken
+}
+
+// Int reads a count.
+func (d *Decoder) Int() int {
+	n, width := binary.Uvarint(d.Bytes)
+	if width <= 0 || n > math.MaxInt32 {
+		d.Failed, d.Bytes = true, nil
+		return 0
+	}
+	d.take(width)
+	return int(n)
+}
+
+// Text reads a string.
+func (d *Decoder) Text() string { return string(d.take(d.Int())) }
+
+// Texts reads a list of strings.
+func (d *Decoder) Texts() []string {
+	var texts []string
+	for n := d.Int(); n > 0 && !d.Failed; n-- {
+		texts = append(texts, d.Text())
+	}
+	return texts
+}
+
+// Table reads a table.
+func (d *Decoder) Table() *table.Table {
+	t := &table.Table{}
+	for columns, rows := d.Int(), d.Int(); columns > 0 && !d.Failed; columns-- {
+		c := &table.Column{Name: d.Text(), Type: table.Type(d.Text()), Computed: d.Int() == 1}
+		switch c.Type {
+		case table.Text:
+			for row := 0; row < rows && !d.Failed; row++ {
+				c.Texts = append(c.Texts, d.Text())
+			}
+		case table.Number:
+			c.Floats = words(d.take(8*rows), math.Float64frombits)
+		default:
+			c.Ints = words(d.take(8*rows), func(bits uint64) int64 { return int64(bits) })
+		}
+		t.Columns = append(t.Columns, c)
+	}
+	return t
+}
+
+func words[T any](b []byte, convert func(uint64) T) []T {
+	values := make([]T, len(b)/8)
+	for i := range values {
+		values[i] = convert(binary.LittleEndian.Uint64(b[8*i:]))
+	}
+	return values
+}

@@ -1,0 +1,215 @@
+// Package disk reads a project's files. It keeps reads inside the project, and
+// remembers what it saw, so that a later run can tell cheaply that nothing has changed.
+package disk
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/refig/refig/pipeline/manifest"
+)
+
+// MaxFileSize limits any file that is read whole.
+const MaxFileSize = 8 << 30
+
+// A Root reads files by their slash-separated paths from a project's root. It is safe for concurrent use.
+type Root struct {
+	Dir string // absolute, with no links
+
+	// Outside decides whether a path that leaves the root may be used, given where it leads.
+	Outside func(name, target string) error
+
+	past map[string]sighting // from an earlier run
+	mu   sync.Mutex
+	seen map[string]sighting
+}
+
+// Path returns where a name is on this machine.
+func (r *Root) Path(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(r.Dir, filepath.FromSlash(name))
+}
+
+// Confine returns an error if a name leads out of the root, by .., by being absolute or through a link, without leave.
+func (r *Root) Confine(name string) error {
+	target := resolve(r.Path(name), 0)
+	if inside, err := filepath.Rel(r.Dir, target); err == nil && filepath.IsLocal(inside) && !filepath.IsAbs(name) {
+		return nil
+	}
+	return r.Outside(name, target)
+}
+
+// resolve follows the links in a path whose end need not exist.
+func resolve(name string, links int) string {
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	parent := filepath.Dir(name)
+	if parent == name {
+		return name
+	}
+	parent = resolve(parent, links)
+	const mostLinks = 40
+	if target, err := os.Readlink(name); err == nil && links < mostLinks {
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(parent, target)
+		}
+		return resolve(target, links+1)
+	}
+	return filepath.Join(parent, filepath.Base(name))
+}
+
+// Read returns a regular file's content. The caller has confined the name.
+func (r *Root) Read(name string) ([]byte, error) {
+	return r.read(name, r.look(name))
+}
+
+func (r *Root) read(name string, before sighting) ([]byte, error) {
+	switch {
+	case before.err != nil:
+		return nil, before.err
+	case !before.Mode.IsRegular():
+		return nil, fmt.Errorf("%s is not an ordinary file", name)
+	case before.Size > MaxFileSize:
+		return nil, fmt.Errorf("%s is larger than %d GiB, the limit", name, MaxFileSize>>30)
+	}
+	content, err := os.ReadFile(r.Path(name))
+	return content, relative(err, name)
+}
+
+// relative keeps this machine's folders out of an error.
+func relative(err error, name string) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%s: %w", name, pathErr.Err)
+	}
+	return err
+}
+
+// A Sum is the hash of a file, as it is and with LF line ends.
+type Sum struct {
+	Raw, Text manifest.Hash
+}
+
+// Is reports whether the file has that hash, or had it before a checkout changed its line ends.
+func (s Sum) Is(hash manifest.Hash) bool { return hash != "" && (s.Raw == hash || s.Text == hash) }
+
+// SumOf returns the sum of a file's content.
+func SumOf(content []byte) Sum {
+	sum := Sum{Raw: manifest.HashOf(content)}
+	if text := Text(content); len(text) == len(content) {
+		sum.Text = sum.Raw
+	} else {
+		sum.Text = manifest.HashOf(text)
+	}
+	return sum
+}
+
+// Text returns content with LF for CRLF, unless it is binary by git's rule: it has a NUL.
+func Text(content []byte) []byte {
+	if !bytes.Contains(content, []byte("\r\n")) || bytes.IndexByte(content, 0) >= 0 {
+		return content
+	}
+	return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+}
+
+// Sum returns a file's sum, without reading it if it is certainly unchanged since an earlier run.
+func (r *Root) Sum(name string) (Sum, error) {
+	now := r.look(name)
+	if past := r.past[name]; past.Sum.Raw != "" && past.matches(now) {
+		now.Sum = past.Sum
+	} else {
+		content, err := r.read(name, now)
+		if err != nil {
+			return Sum{}, err
+		}
+		now.Sum = SumOf(content)
+	}
+	r.note(name, now)
+	return now.Sum, nil
+}
+
+// List returns a folder's entries in order of name.
+func (r *Root) List(name string) ([]fs.DirEntry, error) {
+	r.look(name)
+	entries, err := os.ReadDir(r.Path(name))
+	return entries, relative(err, name)
+}
+
+// Glob returns the files that match a pattern, in order, each confined. A name that is
+// itself a file matches only that, whatever brackets it has. Wildcards skip hidden files,
+// and the folders in skip.
+func (r *Root) Glob(pattern string, skip ...string) ([]string, error) {
+	pattern = path.Clean(filepath.ToSlash(pattern))
+	base, rest := doublestar.SplitPattern(pattern)
+	if literal := r.look(pattern); literal.err == nil || !IsPattern(pattern) {
+		if err := r.Confine(pattern); err != nil {
+			return nil, err
+		}
+		if literal.err != nil {
+			return nil, literal.err
+		}
+		if !literal.Mode.IsDir() {
+			return []string{pattern}, nil
+		}
+		base, rest = pattern, "**"
+	}
+	if err := r.Confine(base); err != nil {
+		return nil, err
+	}
+	matches, err := doublestar.Glob(watched{r, base, skip}, rest, doublestar.WithFilesOnly(), doublestar.WithNoHidden(), doublestar.WithFailOnIOErrors())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", pattern, err)
+	}
+	if len(matches) == 0 {
+		return nil, fmt.Errorf("nothing matches %s: %w", pattern, fs.ErrNotExist)
+	}
+	for i, match := range matches {
+		matches[i] = path.Join(base, match)
+		if err := r.Confine(matches[i]); err != nil {
+			return nil, err
+		}
+	}
+	slices.Sort(matches)
+	return slices.Compact(matches), nil
+}
+
+// IsPattern reports whether a name has wildcards.
+func IsPattern(name string) bool { return strings.ContainsAny(name, "*?[{") }
+
+// watched is the folder that a glob walks, which notes all that the glob looks at.
+type watched struct {
+	root *Root
+	base string
+	skip []string
+}
+
+func (w watched) Open(string) (fs.File, error) { return nil, errors.ErrUnsupported } // a glob opens nothing
+
+func (w watched) Stat(name string) (fs.FileInfo, error) {
+	name = path.Join(w.base, name)
+	w.root.look(name)
+	return os.Stat(w.root.Path(name))
+}
+
+func (w watched) ReadDir(name string) ([]fs.DirEntry, error) {
+	if name != "." && slices.Contains(w.skip, path.Join(w.base, name)) {
+		return nil, nil
+	}
+	name = path.Join(w.base, name)
+	if err := w.root.Confine(name); err != nil {
+		return nil, err
+	}
+	return w.root.List(name)
+}
