@@ -28,7 +28,11 @@ func (s *Stream) Gamma(shape float64) float64 {
 		}
 		v = float64(v * v * v)
 		u, xx := s.Float64(), x*x
-		if u < 1-float64(0.0331*xx*xx) || portable.Log(u) < float64(0.5*xx)+float64(d*(1-v+portable.Log(v))) {
+		// For cx > −½ the last test passes whenever u < 1 − x⁴/(54d). That
+		// bound is nearly always met, so it spares logarithms and changes no draw.
+		if v > 0.125 && 54*d*(1-u) > xx*xx ||
+			u < 1-float64(0.0331*xx*xx) ||
+			portable.Log(u) < float64(0.5*xx)+float64(d*(1-v+portable.Log(v))) {
 			return float64(d * v)
 		}
 	}
