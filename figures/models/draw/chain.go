@@ -61,8 +61,13 @@ func (d *Draw) reduce(whole bool) *chain {
 func orthonormalise(u []float64, basis [][]float64) float64 {
 	length := norm(u)
 	for range 2 { // a second sweep is needed only if the first took most of u away
-		before := length
-		for _, b := range basis {
+		before, rest := length, basis
+		for ; len(rest) >= 4; rest = rest[4:] {
+			along := four(rest).times(u)
+			scale(along[:], -1)
+			four(rest).addTo(u, along)
+		}
+		for _, b := range rest {
 			addScaled(u, -dot(u, b), b)
 		}
 		if length = norm(u); length >= 0.7*before {

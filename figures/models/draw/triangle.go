@@ -24,17 +24,63 @@ func (l triangle) solve(b []float64) []float64 {
 	return x
 }
 
+// blocked returns how many of the first rows are taken four at a time.
+func (l triangle) blocked() int {
+	if l.diagonal() {
+		return 0
+	}
+	return len(l) &^ 3
+}
+
 // addTimes adds Lv to sum.
 func (l triangle) addTimes(sum, v []float64) {
-	for i, row := range l {
-		sum[i] += dot(row, l.under(i, v))
+	for i := 0; i < l.blocked(); i += 4 {
+		for j, product := range four(l[i:]).times(v) {
+			sum[i+j] += product
+		}
+	}
+	for i := l.blocked(); i < len(l); i++ {
+		sum[i] += dot(l[i], l.under(i, v))
 	}
 }
 
 // addTransposeTimes adds Lᵀu to sum.
 func (l triangle) addTransposeTimes(sum, u []float64) {
-	for i, row := range l {
-		addScaled(l.under(i, sum), u[i], row)
+	for i := 0; i < l.blocked(); i += 4 {
+		four(l[i:]).addTo(sum, [4]float64(u[i:]))
+	}
+	for i := l.blocked(); i < len(l); i++ {
+		addScaled(l.under(i, sum), u[i], l[i])
+	}
+}
+
+// A four is four rows, none shorter than the first. Taking them together halves the trips to memory.
+type four [4][]float64
+
+// times returns each row's inner product with the start of v.
+func (f four) times(v []float64) [4]float64 {
+	n := len(f[0])
+	r0, r1, r2, r3 := f[0], f[1][:n], f[2][:n], f[3][:n]
+	var a, b, c, d float64
+	for i, x := range v[:n] {
+		a += float64(r0[i] * x)
+		b += float64(r1[i] * x)
+		c += float64(r2[i] * x)
+		d += float64(r3[i] * x)
+	}
+	return [4]float64{a, b + dot(f[1][n:], v[n:]), c + dot(f[2][n:], v[n:]), d + dot(f[3][n:], v[n:])}
+}
+
+// addTo adds a multiple of each row to the start of sum.
+func (f four) addTo(sum []float64, by [4]float64) {
+	n := len(f[0])
+	r0, r1, r2, r3 := f[0], f[1][:n], f[2][:n], f[3][:n]
+	a, b, c, d := by[0], by[1], by[2], by[3]
+	for i, x := range sum[:n] {
+		sum[i] = x + (float64(a*r0[i]) + float64(b*r1[i])) + (float64(c*r2[i]) + float64(d*r3[i]))
+	}
+	for j := 1; j < 4; j++ {
+		addScaled(sum[n:], by[j], f[j][n:])
 	}
 }
 
