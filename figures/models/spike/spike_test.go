@@ -105,6 +105,7 @@ func TestModelsKeepTheirNamesAndDocumentThem(t *testing.T) {
 	promised := map[string]string{
 		"spike.landmarks":    "n d0 gamma cap rho r_interp r_best r_capped r_zero_gap test_interp test_best test_calibrated test_capped test_zero_gap train_best train_calibrated",
 		"spike.ray":          "r test train alpha signal_coef fresh_rms own_response",
+		"spike.points":       "landmark r test train",
 		"spike.needs":        "target cap n_best n_interp n_capped",
 		"spike.feature_cost": "gamma_best gamma_interp",
 		"spike.robust":       "delta tau test response robust n_robust linf_scale",

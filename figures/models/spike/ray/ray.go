@@ -27,7 +27,7 @@ type Score struct {
 
 // A Landmark is a point that has a name.
 type Landmark struct {
-	Landmark string `doc:"Predicting zero, Interpolator, Best in span or Calibration"`
+	Name string `name:"landmark" doc:"Predicting zero, Interpolator, Best in span or Calibration"`
 	Point
 }
 

@@ -28,7 +28,7 @@ var laws = []law{{
 	f:        func(x float64) float64 { return portable.Exp(-0.5 * x * x) },
 	inverse:  func(y float64) float64 { return math.Sqrt(-2 * portable.Log(y)) },
 	tail:     normalTail,
-	tailArea: math.Sqrt(math.Pi/2) * math.Erfc(normalTail/math.Sqrt2),
+	tailArea: math.Sqrt(math.Pi/2) * portable.Erfc(normalTail/math.Sqrt2),
 	span:     1 << 52,
 }, {
 	name:     "exponential",
