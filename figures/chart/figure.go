@@ -15,16 +15,16 @@ import (
 
 // Limits on a figure, all well above what a page can show.
 const (
-	MaxPanels     = 100    // after faceting
-	MaxLayers     = 200    // in one panel
-	MaxSeries     = 5000   // in one layer of one panel
-	MaxKeys       = 60     // entries in a legend
-	MaxCategories = 500    // on one axis
-	MaxLabels     = 2000   // annotations in one panel
+	MaxPanels     = 100     // after faceting
+	MaxLayers     = 200     // in one panel
+	MaxSeries     = 5000    // in one layer of one panel
+	MaxKeys       = 60      // entries in a legend
+	MaxCategories = 500     // on one axis
+	MaxLabels     = 2000    // annotations in one panel
 	MaxCells      = 1 << 24 // in a heat map's or a contour's grid
-	MaxLevels     = 100    // of a contour
-	MinSide       = 36     // of the picture, in points: half an inch
-	MaxSide       = 3600   // of the picture, in points: 50 inches
+	MaxLevels     = 100     // of a contour
+	MinSide       = 36      // of the picture, in points: half an inch
+	MaxSide       = 3600    // of the picture, in points: 50 inches
 )
 
 // A Figure holds every drawing key at the top level of a config.

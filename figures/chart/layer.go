@@ -44,7 +44,7 @@ type Layer struct {
 	BinWidth  float64   `toml:"bin_width" above:"0" doc:"the width of a histogram's bins"`
 	BinRange  []float64 `toml:"bin_range" doc:"the two ends of a histogram's bins"`
 	Normalize string    `toml:"normalize" enum:"count|density|fraction" doc:"what a histogram's heights are"`
-	Bandwidth float64 `toml:"bandwidth" above:"0" doc:"the standard deviation of a violin's kernel; by default Scott's rule"`
+	Bandwidth float64   `toml:"bandwidth" above:"0" doc:"the standard deviation of a violin's kernel; by default Scott's rule"`
 	Levels    []float64 `toml:"levels" doc:"the heights at which contours run"`
 }
 

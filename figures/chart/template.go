@@ -125,10 +125,15 @@ func formatNumber(x float64, flags, places string, kind byte) string {
 	return digits
 }
 
+var (
+	escapeText  = strings.NewReplacer(`\`, `\textbackslash{}`, "$", `\$`)
+	escapeMaths = strings.NewReplacer(`\`, `\textbackslash{}`, "$", `\$`, "{", `\{`, "}", `\}`, "%", `\%`, "~", `\textasciitilde{}`)
+)
+
 // literal returns typeset source that shows text from the data exactly as it is.
 func literal(text string, maths bool) string {
 	if maths {
-		return "$" + literal(text, false) + "$"
+		return `\text{` + escapeMaths.Replace(text) + "}"
 	}
-	return strings.ReplaceAll(text, "$", `\$`)
+	return escapeText.Replace(text)
 }

@@ -12,7 +12,8 @@ type venue struct {
 	small    float64 // ticks, legends and annotations
 	letter   float64 // panel letters
 	smallest float64 // no script or shrunken text goes below it
-	letterAs string  // the format of a panel's letter
+
+	letterBefore, letterAfter string
 
 	line   vg.Length // data
 	hair   vg.Length // axes, grids and edges
@@ -22,22 +23,22 @@ type venue struct {
 var venues = map[string]*venue{
 	"default": {
 		column: 3.5 * vg.Inch, full: 6.5 * vg.Inch, sans: true, grid: true,
-		label: 8, small: 7, letter: 9, smallest: 5, letterAs: "%s", line: 1.2, hair: 0.5, marker: 3.8,
+		label: 8, small: 7, letter: 9, smallest: 5, line: 1.2, hair: 0.5, marker: 3.8,
 	},
 	"neurips": {
 		column: 5.5 * vg.Inch, full: 5.5 * vg.Inch, grid: true,
-		label: 9, small: 8, letter: 9, smallest: 5.5, letterAs: "(%s)", line: 1.3, hair: 0.5, marker: 4,
+		label: 9, small: 8, letter: 9, smallest: 5.5, letterBefore: "(", letterAfter: ")", line: 1.3, hair: 0.5, marker: 4,
 	},
 	"icml": {
 		column: 3.25 * vg.Inch, full: 6.75 * vg.Inch, grid: true,
-		label: 9, small: 8, letter: 9, smallest: 5.5, letterAs: "(%s)", line: 1.2, hair: 0.5, marker: 3.8,
+		label: 9, small: 8, letter: 9, smallest: 5.5, letterBefore: "(", letterAfter: ")", line: 1.2, hair: 0.5, marker: 3.8,
 	},
 	"ieee": {
 		column: 3.5 * vg.Inch, full: 7.16 * vg.Inch, grid: true,
-		label: 9, small: 8, letter: 9, smallest: 6, letterAs: "(%s)", line: 1.1, hair: 0.5, marker: 3.8,
+		label: 9, small: 8, letter: 9, smallest: 6, letterBefore: "(", letterAfter: ")", line: 1.1, hair: 0.5, marker: 3.8,
 	},
 	"nature": {
 		column: 89 * vg.Millimeter, full: 183 * vg.Millimeter, sans: true,
-		label: 7, small: 6, letter: 8, smallest: 5, letterAs: "%s", line: 1, hair: 0.5, marker: 3.2,
+		label: 7, small: 6, letter: 8, smallest: 5, line: 1, hair: 0.5, marker: 3.2,
 	},
 }

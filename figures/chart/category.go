@@ -1,0 +1,159 @@
+package chart
+
+import (
+	"math"
+	"slices"
+
+	"github.com/refig/refig/figures/group"
+	"github.com/refig/refig/figures/scale"
+	"github.com/refig/refig/figures/table"
+)
+
+// wantsCategories reports whether an axis of numbers is better drawn with a slot for each: it has an order,
+// or it carries a few bars or boxes and nothing that runs between them.
+func (a *axis) wantsCategories() bool {
+	const few = 24
+	if a.Order != nil {
+		return true
+	}
+	slotted := false
+	for _, s := range a.series {
+		along := s.u != nil && s.u.dimension == a.dimension
+		if !along || s.mark.joins || !s.mark.slotted && s.mark.depth != strokes || !s.mark.slotted && s.u.name == "" {
+			return false
+		}
+		slotted = slotted || s.mark.slotted
+	}
+	if !slotted || a.Range != nil || a.Ticks != nil || a.Format != "" {
+		return false
+	}
+	var values []table.Value
+	for _, v := range a.vectors {
+		values = append(values, firsts(v.column, group.Label(v.column.Len(), v.column))...)
+	}
+	return len(distinct(values, nil)) <= few
+}
+
+func firsts(c *table.Column, labels group.Labels) []table.Value {
+	var values []table.Value
+	for _, row := range labels.First {
+		if row >= 0 {
+			values = append(values, c.Value(row))
+		}
+	}
+	return values
+}
+
+// categorize lists the axis' categories, and numbers its vectors by them.
+func (a *axis) categorize() error {
+	values := slices.Clone(a.Order)
+	labels := make([]group.Labels, len(a.vectors))
+	own := !slices.ContainsFunc(a.vectors, func(v *vector) bool { return v.name != "" })
+	for i, v := range a.vectors {
+		labels[i] = group.Label(v.column.Len(), v.column)
+		if v.name != "" || own {
+			values = append(values, firsts(v.column, labels[i])...)
+		}
+	}
+	values = distinct(values, a.Order)
+	if len(values) > MaxCategories {
+		return a.vectors[0].at.Errorf("the axis has %d categories, more than the limit of %d", len(values), MaxCategories).
+			Hintf("filter the table or, if these are numbers, see why the column was read as text")
+	}
+	index := map[string]float64{}
+	for i, v := range values {
+		index[v.String()] = float64(i)
+		name := nameOf(v)
+		if a.Ticks == nil && i < len(a.TickLabels) {
+			name = a.TickLabels[i]
+		}
+		a.options.Categories = append(a.options.Categories, name)
+	}
+	if a.Ticks == nil {
+		a.options.Labels = a.options.Categories
+	}
+	for i, tick := range a.Ticks {
+		x, ok := index[tick.String()]
+		if !ok {
+			return a.At.Key("ticks").Errorf("there is no category %q", tick).Suggest(tick.String(), a.options.Categories)
+		}
+		a.options.Ticks = append(a.options.Ticks, x)
+		if i >= len(a.TickLabels) {
+			a.options.Labels = append(a.options.Labels, nameOf(tick))
+		}
+	}
+	a.options.Reverse = a.options.Reverse != (a.dimension != bottom) // lists are read downward
+	for i, v := range a.vectors {
+		var places []float64
+		for _, value := range firsts(v.column, labels[i]) {
+			x, ok := index[value.String()]
+			if !ok {
+				x = value.Number() - 1 // a constant counts the categories from 1, so 1.5 lies between two
+			}
+			places = append(places, x)
+		}
+		v.values = make([]float64, len(labels[i].Of))
+		for row, k := range labels[i].Of {
+			v.values[row] = places[k]
+		}
+	}
+	return nil
+}
+
+// dodge sets side by side the series that would otherwise stand in the same slot of an axis.
+func (a *axis) dodge() {
+	var along []*series
+	slotted := false
+	for _, s := range a.series {
+		if s.u != nil && s.u.axis == a && !s.mark.grid && !s.mark.joins {
+			along = append(along, s)
+			slotted = slotted || s.mark.slotted
+		}
+	}
+	type owner struct {
+		hue   string
+		layer *Layer
+	}
+	ownerOf := func(s *series) owner {
+		if s.leader != nil {
+			s = s.leader
+		}
+		if s.Stack || s.hue == "" {
+			return owner{layer: s.Layer}
+		}
+		return owner{hue: s.hue}
+	}
+	var owners []owner
+	clash := false
+	for _, p := range a.panels {
+		filled := map[float64]owner{}
+		for _, s := range p.series {
+			takesSlot := s.mark.slotted || !slotted && s.hasInterval() && a.options.Kind == scale.Category
+			if !takesSlot || !slices.Contains(along, s) {
+				continue
+			}
+			o := ownerOf(s)
+			if !slices.Contains(owners, o) {
+				owners = append(owners, o)
+			}
+			for _, u := range s.u.values {
+				if other, ok := filled[u]; ok && other != o {
+					clash = true
+				}
+				if !math.IsNaN(u) {
+					filled[u] = o
+				}
+			}
+		}
+	}
+	for _, s := range along {
+		if i := slices.Index(owners, ownerOf(s)); clash && i >= 0 {
+			s.slot, s.slots = i, len(owners)
+		}
+	}
+}
+
+// slotted reports whether bars, boxes or violins stand along the axis.
+func (a *axis) slotted() bool {
+	return slices.ContainsFunc(a.series, func(s *series) bool { return s.mark.slotted && s.u.axis == a })
+}

@@ -1,0 +1,200 @@
+package chart
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/figures/chart/ink"
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/table"
+)
+
+// checkLayer records a layer's mistakes, and reports whether its channels can be bound.
+func (j *job) checkLayer(l *layer, schema *table.Table) bool {
+	if l.mark == nil {
+		j.errs.Add(l.At.Key("mark").Errorf("there is no mark %q", l.Mark).Suggest(l.Mark, markNames()))
+		return false
+	}
+	errs := l.checkKeys()
+	errs.Add(l.checkLengths())
+	if len(errs) == 0 && l.mark.check != nil {
+		errs.Add(l.mark.check(l))
+	}
+	if schema != nil {
+		errs.Add(l.checkColumns(schema))
+	}
+	for _, style := range l.Style {
+		j.checkColor(style)
+	}
+	for i, label := range l.Label {
+		j.checkTemplate(l.element("label", i, len(l.Label)), label, schema)
+	}
+	for i, text := range l.Text {
+		j.checkTemplate(l.element("text", i, len(l.Text)), text, schema)
+	}
+	j.set(l.At.Key("interval"), l.Interval, j.style(j.venue.small))
+	if spec := l.summary(); spec != nil && schema != nil && len(errs) == 0 {
+		_, err := spec.Apply(schema)
+		errs.Add(l.At.Wrap(err))
+	}
+	j.errs.Add(errs.Err())
+	return len(errs) == 0
+}
+
+// element returns the place of one of a key's n values.
+func (l *Layer) element(key string, i, n int) diag.Place {
+	if n > 1 {
+		return l.At.Key(key).Index(i)
+	}
+	return l.At.Key(key)
+}
+
+// given returns the keys that a config gave to a struct.
+func given[T Layer | Style](config *T) []string {
+	var keys []string
+	for field, value := range reflect.ValueOf(config).Elem().Fields() {
+		if key := field.Tag.Get("toml"); key != "-" && !value.IsZero() && (value.Kind() != reflect.Slice || value.Len() > 0) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (l *layer) checkKeys() diag.List {
+	var errs diag.List
+	keys, takes := given(l.Layer), strings.Fields(l.mark.needs+" "+l.mark.takes+" data where axis style")
+	for _, key := range strings.Fields(l.mark.needs) {
+		if !slices.Contains(keys, key) {
+			errs.Add(l.At.Errorf("the mark %q needs %s", l.Mark, key))
+		}
+	}
+	for _, key := range keys {
+		if key != "mark" && !slices.Contains(takes, key) {
+			errs.Add(l.At.Key(key).Errorf("the mark %q has no use for %s", l.Mark, key).Hintf("it takes %s", strings.Join(takes, ", ")))
+		}
+	}
+	styles := strings.Fields(l.mark.styles)
+	for _, style := range l.Style {
+		for _, key := range given(&style) {
+			if !slices.Contains(styles, key) {
+				errs.Add(style.At.Key(key).Errorf("the mark %q has no use for the style %s", l.Mark, key).Hintf("its style takes %s", strings.Join(styles, ", ")))
+			}
+		}
+	}
+	switch {
+	case len(errs) > 0:
+	case len(l.Error) > 0 && len(l.Low)+len(l.High) > 0:
+		errs.Add(l.At.Key("error").Errorf("give either error, or low and high"))
+	case (len(l.Low) > 0) != (len(l.High) > 0):
+		errs.Add(l.At.Errorf("low and high go together").Hintf("give both, or error for the same distance each way"))
+	case len(l.Error) > 0 && (len(l.X) == 0 || len(l.Y) == 0):
+		errs.Add(l.At.Key("error").Errorf("error is a distance from a value, so the layer needs both x and y"))
+	case l.Interval != "" && !l.hasInterval():
+		errs.Add(l.At.Key("interval").Errorf("the layer has no interval to describe").Hintf("give it error, or low and high"))
+	case l.Stack && l.hasInterval():
+		errs.Add(l.At.Key("stack").Errorf("a stack cannot show intervals"))
+	case l.Side != "" && len(l.Text) == 0:
+		errs.Add(l.At.Key("side").Errorf("the layer has no text to put on a side"))
+	}
+	return errs
+}
+
+func (l *Layer) hasInterval() bool { return len(l.Low)+len(l.Error) > 0 }
+
+// checkLengths checks that the layer's lists go together.
+func (l *layer) checkLengths() error {
+	var errs diag.List
+	n := l.longest()
+	for _, c := range l.channels() {
+		if len(c.values) > 1 && len(c.values) != n {
+			errs.Add(l.At.Key(c.key).Errorf("%s has %d values, but another channel has %d", c.key, len(c.values), n))
+		}
+		if len(c.values) > 1 && (l.mark.summary != "" || l.mark.grid) {
+			errs.Add(l.At.Key(c.key).Errorf("the mark %q takes one column for %s", l.Mark, c.key).Hintf("add a layer for each, or lengthen the table and use color"))
+		}
+	}
+	n = l.elements()
+	if k := len(l.Label); k > 0 && k != n && (k > 1 || l.Label[0] != "" && l.mark.role == leader && l.use >= 0) {
+		errs.Add(l.At.Key("label").Errorf("there are %d labels for %d series", k, n).Hintf(`give one for each column; to name the values of a color column, write "{{column}}"`))
+	}
+	if k := len(l.Text); k > 1 && k != n {
+		errs.Add(l.At.Key("text").Errorf("there are %d texts for %d positions", k, n))
+	}
+	if k := len(l.Style); k > 1 && k != n && (n > 1 || l.Color == "") {
+		errs.Add(l.At.Key("style").Errorf("there are %d styles for %d series", k, n))
+	}
+	return errs.Err()
+}
+
+func (l *layer) checkColumns(schema *table.Table) error {
+	var errs diag.List
+	unknown := func(at diag.Place, name string) *diag.Error {
+		if name == "" || schema.Column(name) != nil {
+			return nil
+		}
+		err := at.Errorf("there is no column %q", name).Suggest(name, schema.Names())
+		errs.Add(err)
+		return err
+	}
+	for _, c := range l.channels() {
+		for i, v := range c.values {
+			at := l.element(c.key, i, len(c.values))
+			switch column := schema.Column(v.Text); {
+			case v.Missing():
+				errs.Add(at.Errorf("%s needs a column's name, a number or a date", c.key))
+			case v.Type != table.Text && l.mark.summary != "":
+				errs.Add(at.Errorf("the mark %q needs a column for %s", l.Mark, c.key))
+			case v.Type != table.Text || unknown(at, v.Text) != nil:
+			case !column.Type.Numeric() && (c.key == "error" || column.Type != table.Time && (c.key == "low" || c.key == "high")):
+				errs.Add(at.Errorf("%s needs numbers, but the column %q holds %s", c.key, column.Name, column.Type))
+			}
+		}
+	}
+	if err := unknown(l.At.Key("color"), l.Color); err != nil {
+		if _, ok := ink.Parse(l.Color); ok {
+			err.Hint = `color names a column; for one colour write style = { color = "` + l.Color + `" }`
+		}
+	}
+	if err := unknown(l.At.Key("dash"), l.Dash); err != nil && (l.Dash == "solid" || dashes[l.Dash] != nil) {
+		err.Hint = `dash names a column; for one pattern write style = { dash = "` + l.Dash + `" }`
+	}
+	_ = unknown(l.At.Key("group"), l.Group)
+	if l.Where != nil {
+		_, err := l.Where.Select(schema)
+		errs.Add(l.At.Key("where").Wrap(err))
+	}
+	if len(errs) == 0 {
+		errs.Add(l.checkTypes(schema))
+	}
+	return errs.Err()
+}
+
+// checkTypes checks that what must be measured is not text.
+func (l *layer) checkTypes(schema *table.Table) *diag.Error {
+	if c := schema.Column(l.Color); l.mark.grid && c != nil && l.Mark == "contour" && !c.Type.Numeric() {
+		return l.At.Key("color").Errorf("a contour needs numbers, but the column %q holds %s", c.Name, c.Type)
+	}
+	values := channel{"y", l.Y}
+	if l.horizontal(schema) {
+		values = channel{"x", l.X}
+	}
+	if l.mark.summary != "" {
+		values, _ = l.summarized()
+	}
+	for _, v := range values.values {
+		c := schema.Column(v.Text)
+		if v.Type != table.Text || !categorical(c.Type) || !l.mark.slotted && l.mark.summary == "" && !l.hasInterval() && !l.Stack {
+			continue
+		}
+		err := l.At.Key(values.key).Errorf("the mark %q needs numbers for %s, but the column %q holds %s", l.Mark, values.key, c.Name, c.Type)
+		switch {
+		case l.Mark == "histogram":
+			err.Hint = `to count categories, summarize with count() and draw a bar`
+		case l.mark.summary != "" && values.key == "y":
+			err.Hint = "if the values are in x, add horizontal = true"
+		}
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+
+	"github.com/refig/refig/figures/canvas"
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/table"
+	"github.com/refig/refig/figures/typeset"
+)
+
+// A Drawing is a finished figure.
+type Drawing struct {
+	Picture *canvas.Picture
+	Traces  []Trace
+}
+
+// A job is the checking or the drawing of one figure.
+type job struct {
+	figure *Figure
+	paper  *Paper
+	venue  *venue
+	setter *typeset.Setter
+	errs   diag.List
+	blocks map[setting]*words
+
+	plans      []*plan
+	readers    []*layer
+	data       []*table.Table
+	selections map[*layer]*selection
+
+	panels  []*panel
+	across  int // how many panels a facet wants in a row, or 0
+	axes    []*axis
+	legends []*legend
+
+	page vg.Point // the picture's size
+	pen  *pen     // for what belongs to no panel
+}
+
+func newJob(f *Figure, p *Paper, tables []*table.Table) (*job, error) {
+	j := &job{
+		figure: f, paper: p, venue: venues[cmp.Or(p.Venue, "default")], data: tables,
+		blocks: map[setting]*words{}, selections: map[*layer]*selection{},
+	}
+	if j.venue == nil {
+		return nil, diag.Place{}.Errorf("there is no venue %q", p.Venue).Suggest(p.Venue, slices.Sorted(maps.Keys(venues)))
+	}
+	if j.plans, j.readers = f.plans(); len(tables) != len(j.readers) {
+		return nil, fmt.Errorf("chart: %d tables were given for %d uses", len(tables), len(j.readers))
+	}
+	var err error
+	j.setter, err = typeset.New(typeset.Options{Sans: j.venue.sans, Font: p.Font, Macros: p.Macros})
+	return j, err
+}
+
+// Draw draws the figure from one table for each Use: the table itself, which needs only
+// the Use's columns, or its summary. Figures may be drawn concurrently.
+func (f *Figure) Draw(p *Paper, data []*table.Table) (*Drawing, error) {
+	j, err := f.compose(p, data)
+	if err != nil {
+		return nil, err
+	}
+	d := &Drawing{Picture: canvas.New(j.page.X, j.page.Y)}
+	for i, p := range j.panels {
+		d.Picture.Group(fmt.Sprint("panel ", i+1), func() {
+			for _, part := range append([]*panel{p}, p.insets...) {
+				part.pen.paint(d.Picture)
+				d.Traces = append(d.Traces, part.pen.traces...)
+			}
+		})
+	}
+	j.pen.paint(d.Picture)
+	return d, nil
+}
+
+// compose settles everything about the picture but paints nothing.
+func (f *Figure) compose(p *Paper, data []*table.Table) (*job, error) {
+	j, err := newJob(f, p, data)
+	if err != nil {
+		return nil, err
+	}
+	if f.Empty() {
+		return nil, f.At.Errorf("the figure has no layer to draw")
+	}
+	for _, stage := range []func(){j.checkData, j.makePanels, j.makeAxes, j.makeScales, j.dress, j.makeLegends, j.makePage} {
+		if stage(); len(j.errs) > 0 {
+			return nil, j.errs
+		}
+	}
+	return j, nil
+}
+
+// checkData checks the figure against the tables that it is to be drawn from.
+func (j *job) checkData() {
+	schemas := slices.Clone(j.data)
+	for i, l := range j.readers {
+		spec := l.summary()
+		if j.data[i] == nil {
+			j.errs.Add(l.At.Errorf("the layer has no table"))
+		} else if spec != nil {
+			schemas[i] = nil
+			for _, name := range slices.Concat(spec.By, l.mark.columns) {
+				j.column(l.At, j.data[i], name)
+			}
+		}
+	}
+	j.check(schemas)
+}

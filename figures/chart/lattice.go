@@ -1,0 +1,46 @@
+package chart
+
+import (
+	"math"
+	"slices"
+)
+
+// A lattice is a series' rows as the cells of a grid.
+type lattice struct {
+	xs, ys []float64 // the positions of its columns and rows on their axes, ascending
+	cells  []int32   // each cell's index in the series, or -1; a row at a time
+}
+
+// latticeOf arranges a series by its x and y.
+func latticeOf(s *series) (*lattice, error) {
+	l := &lattice{xs: s.u.axis.positions(s.u.values), ys: s.v.axis.positions(s.v.values)}
+	const sparsest, small = 20, 10_000
+	if n := len(l.xs) * len(l.ys); n > MaxCells || n > small && n > sparsest*len(s.rows) {
+		return nil, s.At.Errorf("x and y make a grid of %d by %d cells for %d rows", len(l.xs), len(l.ys), len(s.rows)).
+			Hintf("a %s needs rows on a grid of at most %d cells; round x and y and summarize, or draw points", s.Mark, MaxCells)
+	}
+	l.cells = slices.Repeat([]int32{-1}, len(l.xs)*len(l.ys))
+	for i, x := range s.u.values {
+		y := s.v.values[i]
+		if !finite(x) || !finite(y) {
+			continue
+		}
+		col, _ := slices.BinarySearch(l.xs, s.u.axis.scale.Position(x))
+		row, _ := slices.BinarySearch(l.ys, s.v.axis.scale.Position(y))
+		cell := &l.cells[row*len(l.xs)+col]
+		if *cell >= 0 {
+			return nil, s.At.Errorf("rows %d and %d are both the cell at %q and %q", s.rows[*cell]+1, s.rows[i]+1, s.u.column.Value(i), s.v.column.Value(i)).
+				Hintf("summarize the table, or choose rows with where or facet")
+		}
+		*cell = int32(i)
+	}
+	return l, nil
+}
+
+// at returns a cell's value, or NaN.
+func (l *lattice) at(values []float64, col, row int) float64 {
+	if i := l.cells[row*len(l.xs)+col]; i >= 0 {
+		return values[i]
+	}
+	return math.NaN()
+}

@@ -1,0 +1,106 @@
+package chart
+
+import (
+	"math"
+
+	"gonum.org/v1/plot/vg"
+
+	"github.com/refig/refig/figures/chart/ink"
+	"github.com/refig/refig/figures/chart/room"
+)
+
+var barMark = mark{
+	name: "bar", needs: "x y", takes: "low high error interval color label text side horizontal stack", styles: "color opacity",
+	depth: filled, slotted: true, arrange: arrangeBars, draw: drawBars,
+	key: func(p *pen, l look, box vg.Rectangle) { p.wash(l.faded(1), corners(swatch(box))) },
+}
+
+// swatch returns the middle of a legend's sample, for a mark that needs no length.
+func swatch(box vg.Rectangle) vg.Rectangle { return boxAt(centre(box).X-4, box.Min.Y, 8, box.Size().Y) }
+
+// arrangeBars stacks bars, or else makes sure that none would hide another.
+func arrangeBars(all []*series) error {
+	for _, s := range all {
+		seen := map[float64]int{}
+		for i, u := range s.u.values {
+			if math.IsNaN(u) || math.IsNaN(s.v.values[i]) || s.Stack {
+				continue
+			}
+			if first, ok := seen[u]; ok {
+				return s.u.at.Errorf("rows %d and %d both have a bar at %q, so one would hide the other", s.rows[first]+1, s.rows[i]+1, s.u.column.Value(i)).
+					Hintf("summarize the table, tell the rows apart with color, or add stack = true")
+			}
+			seen[u] = i
+		}
+	}
+	return stack(all)
+}
+
+// onBar returns the look of an error bar that must be seen against a bar of its own colour.
+func onBar(l look, own Style) look {
+	if own.Color == "" {
+		l.color = ink.Black
+	}
+	return l
+}
+
+func drawBars(p *pen, s *series) {
+	_, half := p.slot(s)
+	if s.slots > 1 && half > 2 {
+		half -= 0.25
+	}
+	across := s.at(half, 0)
+	feet, heads := p.feet(s), p.project(s, s.v)
+	boxes := make([]vg.Rectangle, len(heads))
+	for i, head := range heads {
+		boxes[i] = between(feet[i].Sub(across), head.Add(across))
+		p.fill(look{color: s.tint(i), opacity: s.look.opacity}.faded(1), corners(boxes[i]))
+		if s.v2 != nil && !math.IsNaN(s.v2.values[i]) && half > 1 {
+			p.stroke(p.hairline(ink.White), feet[i].Sub(across), feet[i].Add(across))
+		}
+	}
+	p.trace(s, heads)
+	p.begin(p.part.name+" ends", strokes)
+	p.beyond(s.look, heads)
+	if lo, hi := s.v.axis.scale.Range(); lo < 0 && hi > 0 && s.nth+s.element == 0 {
+		from, to := p.ends(s.u.axis)
+		p.stroke(p.hairline(ink.Axis), s.at(from, p.base(s.v.axis)), s.at(to, p.base(s.v.axis)))
+	}
+	tips := [2][]vg.Point{heads, heads}
+	if s.low != nil {
+		tips = [2][]vg.Point{drawErrorbars(p, s, look{color: ink.Black}), p.project(s, s.low)}
+	}
+	for i := range heads {
+		if len(s.Text) > 0 && !missing(heads[i]) {
+			labelBar(p, s, i, boxes[i], [2]vg.Point{tips[0][i], tips[1][i]}, heads[i].Sub(feet[i]))
+		}
+	}
+}
+
+// labelBar queues the text of a bar: past its tip or, in a stack, inside it if there is room.
+func labelBar(p *pen, s *series, i int, box vg.Rectangle, tips [2]vg.Point, rise vg.Point) {
+	n := p.noteOf(s, i)
+	if s.Side == "center" || s.Side == "" && s.Stack {
+		n.subject = centre(box)
+		corner := n.subject.Sub(point(n.width/2, n.middle))
+		if room.Within(boxAt(corner.X, corner.Y+1, n.width, n.height-2), box) {
+			n.color, n.spare, n.choices = ink.On(s.tint(i)), true, []choice{{corner: corner}}
+			p.add(n)
+		}
+		return
+	}
+	tip := tips[0]
+	if s.v.values[i] < 0 {
+		tip = tips[1]
+	}
+	if missing(tip) {
+		tip = point(centre(box).X+rise.X/2, centre(box).Y+rise.Y/2)
+	}
+	side := map[[2]bool]string{{false, false}: "above", {false, true}: "below", {true, false}: "right", {true, true}: "left"}[[2]bool{s.horizontal, rise.X+rise.Y < 0}]
+	n.color = ink.Black
+	n.around(nearest(p.panel.frame, tip), noteGap-1+s.at(1.5, 0).Y, s.Side, side)
+	if side == "above" && n.width > box.Size().X+2 && s.slots > 1 { // narrow bars take their text upright
+		n.choices = append(n.choices, choice{corner: point(tip.X-n.height+n.middle, tip.Y+noteGap), angle: upright, cost: -500})
+	}
+	p.add(n)
+}

@@ -1,0 +1,58 @@
+package chart
+
+import (
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+var errorbarMark = mark{
+	name: "errorbar", takes: "x y low high error interval color label horizontal", styles: "color width opacity",
+	role: follower, depth: strokes, check: checkInterval, key: errorbarKey,
+	draw: func(p *pen, s *series) {
+		l := s.look
+		if s.u.axis.slotted() {
+			l = onBar(l, s.style())
+		}
+		p.trace(s, drawErrorbars(p, s, l))
+	},
+}
+
+// capHalf is half the length of the line across the end of an error bar, in points.
+const capHalf = 1.5
+
+func (p *pen) whisker(l look) draw.LineStyle { return p.guide(l.solid()) }
+
+// drawErrorbars draws a series' intervals, and returns their upper ends.
+func drawErrorbars(p *pen, s *series, l look) []vg.Point {
+	const mostCapped = 60
+	lows, highs := p.project(s, s.low), p.project(s, s.high)
+	across := s.at(capHalf, 0)
+	var cut []vg.Point
+	for i, low := range lows {
+		if missing(low) || missing(highs[i]) {
+			continue
+		}
+		if s.shade != nil {
+			l.color = s.tint(i)
+		}
+		p.stroke(p.whisker(l), low, highs[i])
+		for _, end := range []vg.Point{low, highs[i]} {
+			if len(lows) <= mostCapped && inside(p.panel.frame, end) {
+				p.stroke(p.whisker(l), end.Sub(across), end.Add(across))
+			}
+		}
+		if len(p.clip([]vg.Point{low, highs[i]})) == 0 {
+			cut = append(cut, low)
+		}
+	}
+	p.beyond(l, cut)
+	return highs
+}
+
+func errorbarKey(p *pen, l look, box vg.Rectangle) {
+	x, style := centre(box).X, p.whisker(l)
+	low, high := box.Min.Y-0.5, box.Max.Y+0.5
+	p.stroke(style, point(x, low), point(x, high))
+	p.stroke(style, point(x-capHalf, low), point(x+capHalf, low))
+	p.stroke(style, point(x-capHalf, high), point(x+capHalf, high))
+}

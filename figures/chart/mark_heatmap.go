@@ -1,0 +1,127 @@
+package chart
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+
+	"github.com/refig/refig/figures/canvas"
+	"github.com/refig/refig/figures/chart/ink"
+	"github.com/refig/refig/figures/chart/room"
+	"github.com/refig/refig/figures/scale"
+)
+
+// A heat map of numbers has a colour bar. One of text, such as a map of phases, has a key for each value.
+var heatmapMark = mark{
+	name: "heatmap", needs: "x y color", takes: "text", styles: "color opacity",
+	depth: backdrop, grid: true, draw: drawHeatmap, key: barMark.key,
+}
+
+func drawHeatmap(p *pen, s *series) {
+	whole := s
+	if s.shade == nil { // each value is a series, but the cells are those of the whole layer
+		whole = &series{layer: s.layer, u: s.u.derive(nil), v: s.v.derive(nil)}
+		for _, other := range p.panel.series {
+			if other.layer == s.layer {
+				whole.rows = append(whole.rows, other.rows...)
+				whole.u.values, whole.v.values = append(whole.u.values, other.u.values...), append(whole.v.values, other.v.values...)
+			}
+		}
+		whole.u.column, whole.v.column = s.table.Column(s.u.name), s.table.Column(s.v.name)
+		if whole.u.column == nil || whole.v.column == nil {
+			p.errs.Add(s.At.Errorf("a heatmap of categories needs columns for x and y"))
+			return
+		}
+		whole.u.column, whole.v.column = whole.u.column.Take(whole.rows), whole.v.column.Take(whole.rows)
+	}
+	l, err := latticeOf(whole)
+	if p.errs.Add(err); err != nil || len(l.cells) == 0 {
+		return
+	}
+	// tint returns the colour of the cell that the lattice numbers i, and its index in s if it is one of s's.
+	tint := func(i int32) (c color.NRGBA, own int) {
+		own = int(i)
+		if i >= 0 && whole != s {
+			own = -1
+			if k, ok := slices.BinarySearch(s.rows, whole.rows[i]); ok {
+				own = k
+			}
+		}
+		if own < 0 || s.shade != nil && math.IsNaN(s.shade.values[own]) {
+			return color.NRGBA{}, -1
+		}
+		return look{color: s.tint(own), opacity: s.look.opacity}.faded(1), own
+	}
+	cols, x0, x1 := p.pixels(s.u.axis, l.xs)
+	rows, y0, y1 := p.pixels(s.v.axis, l.ys)
+	cells := image.NewNRGBA(image.Rect(0, 0, len(cols), len(rows)))
+	for y, row := range rows {
+		for x, col := range cols {
+			if row >= 0 && col >= 0 {
+				c, _ := tint(l.cells[row*len(l.xs)+col])
+				cells.SetNRGBA(x, len(rows)-1-y, c)
+			}
+		}
+	}
+	box, frame := between(point(x0, y0), point(x1, y1)), p.panel.frame
+	p.room.Box(box, room.Wash)
+	p.do(func(picture *canvas.Picture) { picture.Clip(frame, func() { picture.Cells(box, cells) }) })
+
+	centres := p.project(s, s.v)
+	p.trace(s, centres)
+	for i, at := range centres {
+		if len(s.Text) > 0 && inside(frame, at) {
+			labelCell(p, s, i, at, point(share(x1-x0, 1, len(l.xs)), share(y1-y0, 1, len(l.ys))))
+		}
+	}
+}
+
+// pixels returns the cell under each pixel along one side of a heat map's image, or -1, and where the image starts and ends.
+// Even cells are a pixel each; uneven ones are sampled finely.
+func (p *pen) pixels(a *axis, centres []float64) (cells []int, from, to vg.Length) {
+	const fine, uneven = 1200, 0.01
+	edges := edgesOf(centres)
+	if a.options.Kind == scale.Category {
+		pitch := a.pitch()
+		first := centres[0] - times(pitch, 0.5)
+		cells = slices.Repeat([]int{-1}, int((centres[len(centres)-1]-first)/pitch)+1)
+		for i, c := range centres {
+			cells[int((c-first)/pitch)] = i
+		}
+		return cells, p.along(a, first), p.along(a, first+times(pitch, float64(len(cells))))
+	}
+	first, last := edges[0], edges[len(edges)-1]
+	step, even := (last-first)/float64(len(centres)), true
+	for i, edge := range edges {
+		even = even && math.Abs(edge-first-times(step, float64(i))) <= uneven*step
+	}
+	if even && first > -1 && last < 2 {
+		return count(len(centres)), p.along(a, first), p.along(a, last)
+	}
+	first, last = min(max(first, 0), 1), min(max(last, 0), 1)
+	cells = make([]int, fine)
+	for i := range cells {
+		k, _ := slices.BinarySearch(edges, first+times(last-first, (float64(i)+0.5)/fine))
+		cells[i] = min(max(k-1, 0), len(centres)-1)
+	}
+	return cells, p.along(a, first), p.along(a, last)
+}
+
+// labelCell queues the text of a cell, as large as fits it.
+func labelCell(p *pen, s *series, i int, at, size vg.Point) {
+	n := p.noteOf(s, i)
+	if n.block == nil || len(p.errs) > 0 {
+		return
+	}
+	if n.width+2 > size.X || n.height > size.Y {
+		p.errs.Add(n.at.Errorf("the text %q does not fit its cell", n.block.Text).Hintf("enlarge the figure, or show fewer digits, as in {{%s:%%.1f}}", s.Color))
+		return
+	}
+	n.subject, n.spare = at, true
+	n.color = ink.On(ink.Mix(ink.White, s.tint(i), int(look{opacity: s.look.opacity}.faded(1).A)*100/255))
+	n.choices = []choice{{corner: at.Sub(point(n.width/2, n.middle))}}
+	p.add(n)
+}

@@ -1,0 +1,117 @@
+package chart
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+)
+
+var lineMark = mark{
+	name: "line", needs: "x y", takes: "low high error interval color dash group label text side gaps horizontal",
+	styles: "color dash width opacity marker open size",
+	depth:  strokes, joins: true, key: lineKey,
+	draw: func(p *pen, s *series) { drawLine(p, s, func(run []vg.Point) []vg.Point { return run }) },
+}
+
+// drawLine draws a series through its points, each unbroken run of which is first given to route.
+func drawLine(p *pen, s *series, route func(run []vg.Point) []vg.Point) {
+	if s.low != nil {
+		line := p.part
+		p.begin(line.name+" interval", filled)
+		fillBetween(p, s, look{color: s.look.color}, route)
+		p.part = line
+	}
+	points := p.project(s, s.v)
+	var seen [][]vg.Point
+	var alone []vg.Point
+	for _, run := range s.runs(func(i int) bool { return !math.IsNaN(s.v.values[i]) }) {
+		through := take(points, run)
+		if !slices.ContainsFunc(through, func(at vg.Point) bool { return at != through[0] }) {
+			alone = append(alone, through[0])
+			continue
+		}
+		pieces := p.curve(s.look.line(p.weight(s)), route(through))
+		if seen = append(seen, pieces...); len(pieces) == 0 {
+			alone = append(alone, through[0], through[len(through)/2], through[len(through)-1])
+		}
+	}
+	if s.look.marked {
+		p.dots(s.look, points, nil)
+	} else {
+		p.dots(look{color: s.look.color, opacity: s.look.opacity, size: 2.25 * cmp.Or(s.look.width, p.venue.line)}, alone, nil)
+	}
+	p.trace(s, points)
+
+	seen = append(seen, slices.DeleteFunc(alone, func(at vg.Point) bool { return !inside(p.panel.frame, at) }))
+	if len(s.Text) > 0 {
+		at := s.Layer.element("text", s.element, len(s.Text))
+		p.nameLine(p.newNote(s, at, s.fill(p.job, at, pick(s.Text, s.element)), s.look.color), seen, s.Side)
+	}
+	if p.panel.Legend == "direct" && p.panel.namesake(s) == s && !slices.ContainsFunc(p.panel.endings, func(e ending) bool { return e.series == s }) {
+		p.nameLine(p.newNote(s, s.At, s.hue, s.look.color), seen, "")
+	}
+}
+
+// weight returns the usual weight of a series' line, which is lighter where there is much of it.
+func (p *pen) weight(s *series) vg.Length {
+	const long, many = 1000, 12
+	if len(s.rows) > long || s.Group != "" && len(p.panel.series) > many {
+		return p.guide(look{}).Width
+	}
+	return p.venue.line
+}
+
+// nameLine queues a note beside a line, by choice near its end.
+func (p *pen) nameLine(n note, pieces [][]vg.Point, side string) {
+	const stops, earlier = 16, 5
+	var total vg.Length
+	for _, piece := range pieces {
+		for i := 1; i < len(piece); i++ {
+			total += distance(piece[i-1], piece[i])
+		}
+	}
+	var anchors []vg.Point
+	var walked vg.Length
+	for _, piece := range pieces {
+		for i := 1; i < len(piece); i++ {
+			length := distance(piece[i-1], piece[i])
+			for len(anchors) < stops && share(total, len(anchors)+1, stops+1) <= walked+length {
+				anchors = append(anchors, toward(piece[i-1], piece[i], share(total, len(anchors)+1, stops+1)-walked))
+			}
+			walked += length
+		}
+		if total == 0 {
+			anchors = append(anchors, piece...)
+		}
+	}
+	for k, at := range anchors {
+		near := note{words: n.words}
+		near.around(at, noteGap+1, side, "above")
+		for _, c := range near.choices {
+			if !c.far {
+				c.cost += earlier * (len(anchors) - k)
+				n.choices = append(n.choices, c)
+			}
+		}
+		n.subject = at
+	}
+	if len(anchors) > 0 {
+		p.add(n)
+	}
+}
+
+func lineKey(p *pen, l look, box vg.Rectangle) {
+	middle := centre(box)
+	if l.interval {
+		bandKey(p, look{color: l.color, interval: true}, box)
+	}
+	if l.opacity > 0 {
+		l.opacity = max(l.opacity, 0.5)
+	}
+	p.stroke(l.line(p.venue.line), point(box.Min.X, middle.Y), point(box.Max.X, middle.Y))
+	if l.marked {
+		p.markers(l, []vg.Point{middle}, nil)
+	}
+}

@@ -1,0 +1,54 @@
+package chart
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/refig/refig/figures/chart/ink"
+	"github.com/refig/refig/figures/summary"
+)
+
+var violinMark = mark{
+	name: "violin", takes: "x y color label horizontal bandwidth", styles: "color opacity width",
+	depth: filled, slotted: true, summary: summary.Violin,
+	columns: []string{summary.Count, summary.Low, summary.Q1, summary.Median, summary.Q3, summary.High, summary.Value, summary.Density},
+	check:   checkDistribution, read: func(s *series) { readDistribution(s, summary.Value) }, draw: drawViolins, key: boxKey,
+}
+
+// drawViolins draws each violin as wide as its slot, around a slim box plot.
+func drawViolins(p *pen, s *series) {
+	_, half := p.slot(s)
+	half = snap(times(half, 0.94))
+	density := s.table.Column(summary.Density).Take(s.rows).AsFloats()
+	spine, medians := p.project(s, s.extra[further]), p.project(s, s.v)
+	lows, highs := p.project(s, s.low), p.project(s, s.high)
+	lower, upper := p.project(s, s.extra[lowerQuartile]), p.project(s, s.extra[upperQuartile])
+	for i, median := range medians {
+		if missing(median) {
+			continue
+		}
+		end := i + 1
+		for end < len(density) && !math.IsNaN(density[end]) {
+			end++
+		}
+		if end > i+1 {
+			peak := max(slices.Max(density[i+1:end]), math.SmallestNonzeroFloat64)
+			outline := make([]vg.Point, 2*(end-i-1))
+			for k := range end - i - 1 {
+				across := s.at(snap(times(half, density[i+1+k]/peak)), 0)
+				outline[k], outline[len(outline)-1-k] = spine[i+1+k].Add(across), spine[i+1+k].Sub(across)
+			}
+			p.fill(s.look.faded(0.3), outline)
+			p.curve(p.edge(s.look.solid()), append(outline, outline[0]))
+			p.beyond(s.look, []vg.Point{spine[i+1], spine[end-1]})
+		}
+		dark, thick := ink.Legible(s.look.color), min(3, max(half/2, 1.5))
+		p.stroke(draw.LineStyle{Color: dark, Width: p.whisker(look{}).Width}, lows[i], highs[i])
+		p.stroke(draw.LineStyle{Color: dark, Width: thick}, lower[i], upper[i])
+		p.dots(look{color: dark, open: true, size: thick + 0.5}, []vg.Point{median}, nil)
+	}
+	p.trace(s, medians)
+}

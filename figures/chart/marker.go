@@ -1,0 +1,109 @@
+package chart
+
+import (
+	"cmp"
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot/vg"
+
+	"github.com/refig/refig/figures/canvas"
+	"github.com/refig/refig/figures/chart/ink"
+)
+
+// outlines holds the corners of each marker, in hundredths of a circle's radius, sized to look equally heavy.
+var outlines = map[string][]vg.Length{
+	"square":   {-86, -86, 86, -86, 86, 86, -86, 86},
+	"triangle": {0, 125, -112, -72, 112, -72},
+	"down":     {0, -125, 112, 72, -112, 72},
+	"left":     {-125, 0, 72, -112, 72, 112},
+	"right":    {125, 0, -72, 112, -72, -112},
+	"diamond":  {0, -122, 115, 0, 0, 122, -115, 0},
+	"plus":     {-36, -115, 36, -115, 36, -36, 115, -36, 115, 36, 36, 36, 36, 115, -36, 115, -36, 36, -115, 36, -115, -36, -36, -36},
+	"cross":    {0, -50, 56, -106, 106, -56, 50, 0, 106, 56, 56, 106, 0, 50, -56, 106, -106, 56, -50, 0, -106, -56, -56, -106},
+	"star":     {0, 140, -35, 49, -133, 43, -57, -19, -82, -113, 0, -60, 82, -113, 57, -19, 133, 43, 35, 49},
+}
+
+func markerShape(name string, radius vg.Length) vg.Path {
+	outline, ok := outlines[name]
+	if !ok {
+		var circle vg.Path
+		circle.Move(point(radius, 0))
+		circle.Arc(vg.Point{}, radius, 0, 2*math.Pi)
+		circle.Close()
+		return circle
+	}
+	var points []vg.Point
+	for i := 0; i < len(outline); i += 2 {
+		points = append(points, point(snap(outline[i]*radius/100), snap(outline[i+1]*radius/100)))
+	}
+	return pathOf(points)
+}
+
+func (p *pen) radius(l look) vg.Length { return snap(cmp.Or(l.size, p.venue.marker) / 2) }
+
+// markers draws a look's marker at points in the frame. Fills is nil, or holds a colour for each.
+func (p *pen) markers(l look, points []vg.Point, fills []color.Color) {
+	if l.marker == "none" || len(points) == 0 {
+		return
+	}
+	radius := p.radius(l)
+	m := canvas.Marker{Shape: markerShape(l.marker, radius), Fill: l.faded(1)}
+	if l.open && fills == nil {
+		m.LineWidth = max(p.venue.hair, min(0.8, radius/2))
+		m.Shape, m.Fill, m.Stroke = markerShape(l.marker, max(radius-m.LineWidth/4, radius/2)), ink.Fade(ink.White, cmp.Or(l.opacity, 1)), l.faded(1)
+	}
+	if p.room != nil {
+		p.room.Dots(points, times(radius, 1.25))
+	}
+	p.do(func(picture *canvas.Picture) { picture.Markers(m, points, fills) })
+}
+
+// beyond shows points that lie outside the frame as open triangles on it, pointing their way.
+// An inset that magnifies its panel shows none, since the panel does.
+func (p *pen) beyond(l look, points []vg.Point) {
+	if p.panel.magnifies() {
+		return
+	}
+	frame := p.panel.frame
+	sides := map[string][]vg.Point{}
+	seen := map[vg.Point]bool{}
+	for _, at := range points {
+		on, side := nearest(frame, at), "left"
+		switch {
+		case missing(at) || on == at:
+			continue
+		case at.Y > on.Y:
+			side = "triangle"
+		case at.Y < on.Y:
+			side = "down"
+		case at.X > on.X:
+			side = "right"
+		}
+		if key := point(snap(on.X/128), snap(on.Y/128)); !seen[key] {
+			seen[key], sides[side] = true, append(sides[side], on)
+		}
+	}
+	for _, side := range []string{"triangle", "down", "left", "right"} {
+		p.markers(look{color: l.color, marker: side, open: true}, sides[side], nil)
+	}
+}
+
+// dots draws a look's marker at each point that is not missing, be it in the frame or beyond.
+func (p *pen) dots(l look, points []vg.Point, fills []color.Color) {
+	if p.holds(points) {
+		p.markers(l, points, fills)
+		return
+	}
+	within := make([]vg.Point, 0, len(points))
+	var kept []color.Color
+	for i, at := range points {
+		if inside(p.panel.frame, at) {
+			if within = append(within, at); fills != nil {
+				kept = append(kept, fills[i])
+			}
+		}
+	}
+	p.markers(l, within, kept)
+	p.beyond(l, points)
+}

@@ -1,0 +1,207 @@
+package chart
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/group"
+	"github.com/refig/refig/figures/table"
+)
+
+// A selection is the rows that a layer draws, over all its facets.
+type selection struct {
+	table  *table.Table
+	rows   []int
+	shaded bool                // its color column is shown on a colour bar
+	facets map[[2]string][]int // its rows by their values in the facet's columns; nil with no such column
+}
+
+func (j *job) selectRows(l *layer) *selection {
+	if s := j.selections[l]; s != nil {
+		return s
+	}
+	s := &selection{table: table.New(), rows: []int{0}}
+	j.selections[l] = s
+	switch {
+	case l.inline():
+		s.rows = count(l.longest())
+	case l.use < 0:
+	case l.Where != nil && l.mark.summary == "":
+		var err error
+		s.table = j.data[l.use]
+		s.rows, err = l.Where.Select(s.table)
+		j.errs.Add(l.At.Key("where").Wrap(err))
+	default:
+		s.table = j.data[l.use]
+		s.rows = count(s.table.Len())
+	}
+	s.shaded = l.Color != "" && l.shaded(s.table.Column(l.Color), s.rows)
+	if columns := columnsOf(s.table, l.plan.Facet...); len(columns) > 0 {
+		s.facets = map[[2]string][]int{}
+		for _, rows := range partition(s.rows, columns) {
+			s.facets[facetKey(l.plan, s.table, func(_ int, c *table.Column) table.Value { return c.Value(rows[0]) })] = rows
+		}
+	}
+	return s
+}
+
+func facetKey(p *plan, t *table.Table, value func(i int, c *table.Column) table.Value) (key [2]string) {
+	for i, name := range p.Facet {
+		if c := t.Column(name); c != nil {
+			key[i] = value(i, c).String()
+		}
+	}
+	return key
+}
+
+func count(n int) []int {
+	rows := make([]int, n)
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
+}
+
+// columnsOf returns those of the named columns that a table has.
+func columnsOf(t *table.Table, names ...string) []*table.Column {
+	var columns []*table.Column
+	for _, name := range names {
+		if c := t.Column(name); name != "" && c != nil {
+			columns = append(columns, c)
+		}
+	}
+	return columns
+}
+
+// partition divides rows by their values in some columns, in order of first appearance.
+func partition(rows []int, columns []*table.Column) [][]int {
+	if len(rows) == 0 {
+		return nil
+	}
+	if len(columns) == 0 {
+		return [][]int{rows}
+	}
+	if len(rows) == columns[0].Len() {
+		return group.By(columns...)
+	}
+	parts := group.By(table.New(columns...).Take(rows).Columns...)
+	for _, part := range parts {
+		for i, k := range part {
+			part[i] = rows[k]
+		}
+	}
+	return parts
+}
+
+// inOrder compares values as legends, facets and category axes list them: those that the author
+// put first, then text as it appears or else ascending, and the missing value last. Sort stably.
+func inOrder(first []table.Value) func(a, b table.Value) int {
+	rank := func(v table.Value) int {
+		if i := slices.IndexFunc(first, func(f table.Value) bool { return f.String() == v.String() }); i >= 0 {
+			return i
+		}
+		switch {
+		case v.Missing():
+			return len(first) + 3
+		case v.Type == table.Text:
+			return len(first) + 2
+		case !v.Type.Numeric():
+			return len(first) + 1
+		}
+		return len(first)
+	}
+	return func(a, b table.Value) int {
+		if c := cmp.Compare(rank(a), rank(b)); c != 0 || a.Missing() || a.Type == table.Text || a.Type != b.Type && !a.Type.Numeric() {
+			return c
+		}
+		return formula.Compare(a, b)
+	}
+}
+
+// distinct returns each value once, in order.
+func distinct(values, first []table.Value) []table.Value {
+	seen := map[string]bool{}
+	values = slices.DeleteFunc(slices.Clone(values), func(v table.Value) bool {
+		key := v.String()
+		repeat := seen[key]
+		seen[key] = true
+		return repeat
+	})
+	slices.SortStableFunc(values, inOrder(first))
+	return values
+}
+
+// split returns a layer's series in the panel that has the given facet values.
+func (j *job) split(l *layer, facet []table.Value) []*series {
+	selected := j.selectRows(l)
+	t, rows := selected.table, selected.rows
+	if selected.facets != nil {
+		rows = selected.facets[facetKey(l.plan, t, func(i int, _ *table.Column) table.Value { return facet[i] })]
+	}
+	color := t.Column(l.Color)
+	keys := []string{l.Dash, l.Group}
+	if !selected.shaded || l.mark.joins || l.mark.summary != "" {
+		keys = append(keys, l.Color)
+	}
+	parts := partition(rows, columnsOf(t, keys...))
+	if n := len(parts) * l.elements(); n > MaxSeries {
+		j.errs.Add(l.At.Errorf("the layer has %d series, more than the limit of %d", n, MaxSeries).Hintf("filter or summarize its table"))
+		return nil
+	}
+	if l.Color != "" {
+		compare := inOrder(l.plan.Color.Order)
+		slices.SortStableFunc(parts, func(a, b []int) int { return compare(color.Value(a[0]), color.Value(b[0])) })
+	}
+	var all []*series
+	for nth, part := range parts {
+		for element := range l.elements() {
+			s := &series{layer: l, table: t, rows: part, element: element, nth: nth, horizontal: l.horizontal(t), slots: 1}
+			if l.mark.read != nil {
+				l.mark.read(s)
+			} else {
+				s.readChannels()
+			}
+			if selected.shaded {
+				s.shade = s.readColumn(l.At.Key("color"), color, shade)
+			}
+			j.identify(s)
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// fill expands a template whose fields must each have one value over some rows.
+func (j *job) fill(at diag.Place, template string, source func(name string) (*table.Column, []int)) string {
+	text, err := expand(template, func(name string) table.Value {
+		c, rows := source(name)
+		if c == nil {
+			j.errs.Add(at.Errorf("{{%s}} has no value here", name).Hintf("show a column that the rows are grouped by"))
+			return table.Value{}
+		}
+		first := c.Value(rows[0])
+		for _, row := range rows {
+			if other := c.Value(row); other != first && !(other.Missing() && first.Missing()) {
+				j.errs.Add(at.Errorf("{{%s}} has several values here, such as %q and %q", name, first, other).
+					Hintf("group the rows by it with color or facet, or choose some with where"))
+				break
+			}
+		}
+		return first
+	})
+	j.errs.Add(at.Wrap(err))
+	return text
+}
+
+// fill expands a template over all the rows of a series.
+func (s *series) fill(j *job, at diag.Place, template string) string {
+	return j.fill(at, template, func(name string) (*table.Column, []int) { return s.table.Column(name), s.rows })
+}
+
+// mentions reports whether a template shows a column.
+func mentions(template, column string) bool {
+	return slices.ContainsFunc(fieldsOf(template), func(name string) bool { return strings.EqualFold(name, column) })
+}

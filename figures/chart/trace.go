@@ -1,0 +1,61 @@
+package chart
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+)
+
+// mostTraced is the most rows in a Trace.
+const mostTraced = 300
+
+// A Trace says where some rows of one series stand on the page.
+type Trace struct {
+	Name    string     // in readable Unicode; empty for a series with no name
+	Use     int        // the index of its table among the figure's uses
+	Columns []string   // those that it shows
+	Rows    []int      // at most 300, spread over the series
+	At      []vg.Point // of each row, from the bottom left
+}
+
+// trace records where a series' rows stand. Points holds one for each.
+func (p *pen) trace(s *series, points []vg.Point) {
+	if s.use < 0 {
+		return
+	}
+	t := Trace{Use: s.use}
+	if name := p.set(s.At, cmp.Or(s.hue, s.pattern), p.style(p.venue.small)); name.block != nil {
+		t.Name = name.block.Text
+	}
+	names := []string{s.Color, s.Dash, s.Group}
+	for _, v := range append(s.vectors(), s.spread) {
+		if v != nil {
+			names = append(names, v.name)
+		}
+	}
+	for _, c := range columnsOf(s.table, append(names, s.mark.columns...)...) {
+		if !slices.Contains(t.Columns, c.Name) {
+			t.Columns = append(t.Columns, c.Name)
+		}
+	}
+	seen := 0
+	for _, at := range points {
+		if inside(p.panel.frame, at) {
+			seen++
+		}
+	}
+	k := 0
+	for i, at := range points {
+		if !inside(p.panel.frame, at) {
+			continue
+		}
+		if seen <= mostTraced || k == len(t.Rows)*(seen-1)/(mostTraced-1) {
+			t.Rows, t.At = append(t.Rows, s.rows[i]), append(t.At, at)
+		}
+		k++
+	}
+	if len(t.Rows) > 0 {
+		p.traces = append(p.traces, t)
+	}
+}

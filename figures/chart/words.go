@@ -1,0 +1,117 @@
+package chart
+
+import (
+	"strings"
+
+	"gonum.org/v1/plot/vg"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/typeset"
+)
+
+// Words are set text, with its measurements on the layout's grid.
+type words struct {
+	block         *typeset.Block // nil for no text
+	width, height vg.Length
+	descent       vg.Length // from the first baseline to the bottom
+	middle        vg.Length // from the bottom to where the eye puts its centre
+}
+
+type setting struct {
+	source string
+	style  typeset.Style
+}
+
+func (j *job) style(size float64) typeset.Style {
+	return typeset.Style{Size: size, Align: typeset.Center, MinSize: min(size, j.venue.smallest)}
+}
+
+// set sets typeset source. A mistake is recorded at the given place, and gives no text.
+func (j *job) set(at diag.Place, source string, style typeset.Style) *words {
+	if source == "" {
+		return &words{}
+	}
+	if w := j.blocks[setting{source, style}]; w != nil {
+		return w
+	}
+	b, err := j.setter.Set(source, style)
+	if err != nil {
+		j.errs.Add(at.Wrap(err))
+		return &words{}
+	}
+	w := &words{block: b, width: snap(b.Width), height: snap(b.Ascent + b.Descent), descent: snap(b.Descent)}
+	if w.middle = w.descent + snap(b.CapHeight/2); strings.Contains(b.Text, "\n") || b.Descent > b.Ascent {
+		w.middle = w.height / 2
+	}
+	j.blocks[setting{source, style}] = w
+	return w
+}
+
+// wrap sets source on as few lines as keep within a width, evening them out. If no
+// breaks make it fit, the result is the narrowest.
+func (j *job) wrap(at diag.Place, source string, style typeset.Style, width vg.Length) *words {
+	const mostLines = 4
+	best := j.set(at, source, style)
+	pieces := breakable(source)
+	if best.width <= width || len(pieces) < 2 {
+		return best
+	}
+	widths := make([]vg.Length, len(pieces))
+	for i, piece := range pieces {
+		widths[i] = j.set(at, piece, style).width + snap(style.Size/4)
+	}
+	for lines := 2; lines <= min(mostLines, len(pieces)) && best.width > width; lines++ {
+		for limit := snap(float64(j.set(at, source, style).width) / float64(lines)); ; limit += 2 {
+			if text, n := breakAt(pieces, widths, limit); n <= lines {
+				best = j.set(at, text, style)
+				break
+			}
+		}
+	}
+	return best
+}
+
+// breakAt joins pieces into lines that keep within a limit where they can, and counts the lines.
+func breakAt(pieces []string, widths []vg.Length, limit vg.Length) (string, int) {
+	var text strings.Builder
+	lines, used := 1, vg.Length(0)
+	for i, piece := range pieces {
+		switch {
+		case i == 0:
+		case used+widths[i] > limit:
+			text.WriteByte('\n')
+			lines, used = lines+1, 0
+		default:
+			text.WriteByte(' ')
+		}
+		text.WriteString(piece)
+		used += widths[i]
+	}
+	return text.String(), lines
+}
+
+// breakable splits source at the spaces outside maths and braces. Text that its author broke stays whole.
+func breakable(source string) []string {
+	if strings.Contains(source, "\n") || strings.Contains(source, `\\`) || strings.Contains(source, `\(`) {
+		return nil
+	}
+	var pieces []string
+	start, depth, maths := 0, 0, false
+	for i := 0; i < len(source); i++ {
+		switch source[i] {
+		case '\\':
+			i++
+		case '$':
+			maths = !maths
+		case '{':
+			depth++
+		case '}':
+			depth--
+		case ' ':
+			if !maths && depth == 0 && i > start {
+				pieces, start = append(pieces, source[start:i]), i+1
+			}
+		}
+	}
+	return append(pieces, source[start:])
+}
