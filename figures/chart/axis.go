@@ -26,24 +26,34 @@ type axis struct {
 
 // makeAxes gives each panel its axes, and each series its values as numbers.
 func (j *job) makeAxes() {
-	shared := map[string]*axis{}
-	for n, p := range j.everyPanel() {
+	type planned struct {
+		plan      *plan
+		dimension dimension
+	}
+	all := j.everyPanel()
+	whole, shared := map[planned]*axis{}, map[string]*axis{}
+	for n, p := range all {
 		for d := range dimensions {
-			own := p.gather(d)
-			if len(own.vectors) == 0 && d >= right {
+			// The facets of a plan have the same axes, whatever rows each happens to have.
+			model := whole[planned{p.plan, d}]
+			if model == nil {
+				model = p.plan.gather(d, slices.DeleteFunc(slices.Clone(all), func(q *panel) bool { return q.plan != p.plan }))
+				whole[planned{p.plan, d}] = model
+			}
+			if len(model.vectors) == 0 && d >= right {
 				continue
 			}
-			key := own.signature()
-			share := cmp.Or(j.figure.Share, "both")
+			key, share := model.signature(), cmp.Or(j.figure.Share, "both")
 			if p.inset != nil || share == "none" || share == "x" && d != bottom || share == "y" && d == bottom {
 				key = fmt.Sprint(n, d)
 			}
 			a := shared[key]
 			if a == nil {
-				a = &axis{Axis: own.Axis, dimension: d, label: own.label, ramp: own.ramp}
+				a = &axis{Axis: model.Axis, dimension: d, label: model.label, ramp: model.ramp}
+				a.options.Kind, _ = kindOf(a.Axis, model.vectors)
 				shared[key], j.axes = a, append(j.axes, a)
 			}
-			a.panels, a.series, a.vectors = append(a.panels, p), append(a.series, own.series...), append(a.vectors, own.vectors...)
+			a.join(p)
 			p.axes[d] = a
 		}
 	}
@@ -52,32 +62,39 @@ func (j *job) makeAxes() {
 	}
 }
 
-// gather returns the axis that a panel would have if it shared it with no other.
-func (p *panel) gather(d dimension) *axis {
-	a := &axis{Axis: p.axis(d), dimension: d}
-	if d == shade {
-		a.ramp = p.ramp()
-	}
+// join adds a panel, with all that it reads against the axis.
+func (a *axis) join(p *panel) {
+	a.panels = append(a.panels, p)
 	for _, s := range p.series {
-		on := slices.DeleteFunc(s.vectors(), func(v *vector) bool { return v.dimension != d })
-		if len(on) > 0 {
+		if on := slices.DeleteFunc(s.vectors(), func(v *vector) bool { return v.dimension != a.dimension }); len(on) > 0 {
 			a.series, a.vectors = append(a.series, s), append(a.vectors, on...)
 		}
 	}
+}
+
+// gather returns the axis that a plan's panels would have if they shared it with no others.
+func (p *plan) gather(d dimension, panels []*panel) *axis {
+	a := &axis{Axis: p.axis(d), dimension: d}
+	for _, panel := range panels {
+		a.join(panel)
+	}
+	if d == shade && len(a.vectors) > 0 {
+		a.ramp = p.ramp()
+	}
 	if a.Label != nil {
 		a.label = *a.Label
-	} else if names := p.columnsOn(d); len(names) <= 3 {
+	} else if names := a.columns(); len(names) <= 3 {
 		a.label = literal(strings.Join(names, ", "), false)
 	}
 	return a
 }
 
-// columnsOn returns the columns that name an axis: those of the plan's leading marks or, failing them, of any.
-func (p *panel) columnsOn(d dimension) []string {
+// columns returns the columns that name an axis: those of its leading marks or, failing them, of any.
+func (a *axis) columns() []string {
 	var byRole [annotation + 1][]string
-	for _, s := range p.series {
+	for _, s := range a.series {
 		for _, v := range []*vector{s.u, s.v, s.shade} {
-			if v != nil && v.dimension == d && v.name != "" && !slices.Contains(byRole[s.mark.role], v.name) {
+			if v != nil && v.dimension == a.dimension && v.name != "" && !slices.Contains(byRole[s.mark.role], v.name) {
 				byRole[s.mark.role] = append(byRole[s.mark.role], v.name)
 			}
 		}
@@ -111,7 +128,7 @@ func kindOf(config Axis, vectors []*vector) (scale.Kind, error) {
 			}
 			t, what := v.column.Type, fmt.Sprintf("the column %q holds", v.name)
 			if constants {
-				what = "this constant is a"
+				what = "this position is of type"
 			}
 			natural := scale.Linear
 			if categorical(t) {
@@ -181,6 +198,9 @@ func (a *axis) measure() error {
 	kind, err := kindOf(a.Axis, a.vectors)
 	if err != nil {
 		return err
+	}
+	if len(a.vectors) == 0 {
+		kind = a.options.Kind // that of the plan's other facets
 	}
 	if a.Scale == "" && kind == scale.Linear && a.wantsCategories() {
 		kind = scale.Category

@@ -14,7 +14,7 @@ import (
 func (a *axis) wantsCategories() bool {
 	const few = 24
 	if a.Order != nil {
-		return true
+		return len(a.vectors) > 0
 	}
 	slotted := false
 	for _, s := range a.series {

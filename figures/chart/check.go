@@ -35,9 +35,7 @@ func (j *job) check(schemas []*table.Table) {
 		j.errs.Add(f.At.Key("panel").Errorf("%d panels are more than the limit of %d", len(f.Panels), MaxPanels))
 		return
 	}
-	if len(f.Panels) > 0 && f.Title != "" {
-		j.checkTemplate(f.At.Key("title"), f.Title, table.New())
-	}
+	j.set(f.At.Key("title"), j.heading(), j.style(j.venue.label))
 	for _, p := range j.plans {
 		if len(p.layers) == 0 && !f.Empty() {
 			j.errs.Add(p.At.Errorf("the panel has no layer").Hintf("add a [[panel.layer]]"))

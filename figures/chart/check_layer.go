@@ -7,6 +7,7 @@ import (
 
 	"github.com/refig/refig/figures/chart/ink"
 	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/summary"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -172,7 +173,7 @@ func (l *layer) checkColumns(schema *table.Table) error {
 
 // checkTypes checks that what must be measured is not text.
 func (l *layer) checkTypes(schema *table.Table) *diag.Error {
-	if c := schema.Column(l.Color); l.mark.grid && c != nil && l.Mark == "contour" && !c.Type.Numeric() {
+	if c := schema.Column(l.Color); l.mark.grid && l.mark.depth != backdrop && c != nil && !c.Type.Numeric() {
 		return l.At.Key("color").Errorf("a contour needs numbers, but the column %q holds %s", c.Name, c.Type)
 	}
 	values := channel{"y", l.Y}
@@ -189,7 +190,7 @@ func (l *layer) checkTypes(schema *table.Table) *diag.Error {
 		}
 		err := l.At.Key(values.key).Errorf("the mark %q needs numbers for %s, but the column %q holds %s", l.Mark, values.key, c.Name, c.Type)
 		switch {
-		case l.Mark == "histogram":
+		case l.mark.summary == summary.Histogram:
 			err.Hint = `to count categories, summarize with count() and draw a bar`
 		case l.mark.summary != "" && values.key == "y":
 			err.Hint = "if the values are in x, add horizontal = true"

@@ -66,6 +66,10 @@ func (f *Figure) Draw(p *Paper, data []*table.Table) (*Drawing, error) {
 	if err != nil {
 		return nil, err
 	}
+	return j.paint(), nil
+}
+
+func (j *job) paint() *Drawing {
 	d := &Drawing{Picture: canvas.New(j.page.X, j.page.Y)}
 	for i, p := range j.panels {
 		d.Picture.Group(fmt.Sprint("panel ", i+1), func() {
@@ -76,7 +80,7 @@ func (f *Figure) Draw(p *Paper, data []*table.Table) (*Drawing, error) {
 		})
 	}
 	j.pen.paint(d.Picture)
-	return d, nil
+	return d
 }
 
 // compose settles everything about the picture but paints nothing.

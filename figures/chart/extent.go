@@ -42,7 +42,7 @@ func (a *axis) fit() error {
 				return err
 			}
 			s.extend(&extent, v)
-			if v == s.u && s.mark.slotted || v != s.shade && s.Mark == "heatmap" {
+			if v == s.u && s.mark.slotted || v != s.shade && s.mark.depth == backdrop {
 				stepped = append(stepped, v.values...)
 			}
 		}
@@ -93,10 +93,8 @@ func (a *axis) forward(share float64) float64 {
 
 // extend adds one of a series' vectors to an extent. Rows that a fixed range on the other axis cuts off have no say.
 func (s *series) extend(extent *scale.Extent, v *vector) {
-	if v == s.v && s.grounded() {
-		if v.axis.options.Kind != scale.Log && v.axis.options.Kind != scale.Time {
-			extent.Anchor(0)
-		}
+	if kind := v.axis.options.Kind; v == s.v && s.grounded() && kind != scale.Log && kind != scale.Time {
+		extent.Anchor(0)
 	}
 	if s.mark.depth == shading {
 		for _, x := range v.values {
@@ -123,7 +121,7 @@ func (s *series) extend(extent *scale.Extent, v *vector) {
 
 // grounded reports whether the series rises from zero, as bars and areas do.
 func (s *series) grounded() bool {
-	return s.mark.depth == filled && (s.Mark == "bar" || s.Mark == "histogram" || s.Mark == "band" && !s.hasInterval())
+	return s.mark.grounded && !(s.mark.joins && s.hasInterval())
 }
 
 // admit returns an error if the vector holds a value that has no place on the axis.

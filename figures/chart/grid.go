@@ -169,11 +169,14 @@ func (g *grid) natural(p *panel, width vg.Length) vg.Length {
 	case ratio > 0:
 		height = min(times(width, ratio), max(times(width, 1.1), 120), 230)
 	case y.options.Kind == scale.Category && !y.counts() && !p.hasGrid():
-		slots := 1
+		pitch := 0
 		for _, s := range p.series {
-			slots = max(slots, s.slots)
+			if pitch = max(pitch, 9+6*s.slots); s.mark.summary != "" {
+				pitch = max(pitch, 10+12*s.slots)
+			}
 		}
-		height = max(vg.Length(len(y.options.Categories)*(9+6*slots)), 45)
+		n := len(y.options.Categories)
+		height = vg.Length(max(n*pitch, min(n*(pitch+6), 100), 40))
 	case p.hasGrid():
 		height = min(times(width, 0.85), 190)
 	case g.cols > 1:

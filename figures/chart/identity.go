@@ -26,16 +26,16 @@ func (j *job) identify(s *series) {
 	name := s.fill(j, s.Layer.element("label", s.element, len(s.Label)), template)
 	s.silent = len(s.Label) > 0 && template == ""
 	s.titled = name != ""
-	if name == "" && s.elements() > 1 && s.mark.role == leader {
+	if name == "" && s.elements() > 1 && (s.mark.role == leader || s.grounded()) {
 		name = literal(s.listedColumn(), false)
 	}
-	if s.Color != "" && s.shade == nil {
+	if s.Color != "" && s.shade == nil && s.heights == nil {
 		s.grouped, s.value = true, s.table.Column(s.Color).Value(s.rows[0])
 	}
 	switch {
 	case s.grouped && mentions(template, s.Color):
 		s.hue = name
-	case s.grouped && s.mark.depth == filled && s.mark.role == leader && name != "":
+	case s.grouped && s.mark.depth == filled && (s.mark.role == leader || s.grounded()) && name != "":
 		s.hue, s.titled = nameOf(s.value)+", "+name, false // a fill has no dash to tell the names apart
 	case s.grouped:
 		s.hue, s.pattern, s.titled = nameOf(s.value), name, false
@@ -83,6 +83,18 @@ func shareLabels(all []*series) {
 			s.hue, s.titled = label, true
 		}
 	}
+	// One title cannot serve the bare numbers of two columns.
+	bare := slices.DeleteFunc(slices.Clone(all), func(s *series) bool { return !s.bare() })
+	if slices.ContainsFunc(bare, func(s *series) bool { return !strings.EqualFold(s.Color, bare[0].Color) }) {
+		for _, s := range bare {
+			s.hue, s.titled = literal(s.Color, false)+" = "+s.hue, true
+		}
+	}
+}
+
+// bare reports whether a series' name is a value that means nothing without its column's name.
+func (s *series) bare() bool {
+	return s.grouped && !s.titled && (s.value.Type.Numeric() || s.value.Type == table.Bool)
 }
 
 // adopt finds a leader for each of a panel's series that has no name, and names the rest by their columns if they need telling apart.
@@ -110,7 +122,7 @@ func (p *panel) adopt() {
 			leaders = append(leaders, s)
 		}
 	}
-	if names := p.columnNames(leaders[named:]); named == 0 && len(names) > 1 {
+	if names := columnNames(leaders[named:]); named == 0 && len(names) > 1 {
 		for i, s := range leaders {
 			s.hue = names[i]
 		}
@@ -135,7 +147,7 @@ func (p *panel) adopt() {
 }
 
 // columnNames returns a name for each series from its column, or nil if these do not tell them apart.
-func (p *panel) columnNames(all []*series) []string {
+func columnNames(all []*series) []string {
 	var names []string
 	for _, s := range all {
 		name := literal(s.valueColumn(), false)
@@ -173,10 +185,8 @@ func (s *series) nearest(leaders []*series, expected int) *series {
 			best, least = l, cost
 		}
 	}
-	if s.low == nil { // an area is a series in its own right
-		if least[0] != 0 {
-			return nil
-		}
+	if s.low == nil && least[0] != 0 { // an area is a series in its own right
+		return nil
 	}
 	return best
 }

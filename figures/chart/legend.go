@@ -76,7 +76,7 @@ func (l *legend) list(p *panel) {
 		}
 		if s.hue != "" && !s.silent && !s.namedByAxis() && !p.namesDirectly(s) {
 			l.add(s.hue, s.At, hueKey, sample{s.mark, own})
-			if s.grouped && l.title == "" && !s.titled && !categorical(s.value.Type) || s.grouped && s.value.Type == "bool" && !s.titled {
+			if l.title == "" && s.bare() {
 				l.title, l.at = literal(s.table.Column(s.Color).Name, false), s.At
 			}
 		}

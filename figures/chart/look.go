@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"maps"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -166,7 +165,7 @@ func (j *job) dress() {
 		spare, rules := *w, 0
 		dotted := map[string]bool{}
 		for _, s := range p.series {
-			dotted[s.hue] = dotted[s.hue] || s.Mark == "points" || s.style().Marker != "" && s.style().Marker != "none"
+			dotted[s.hue] = dotted[s.hue] || s.mark.dotted || s.style().Marker != "" && s.style().Marker != "none"
 		}
 		for _, s := range p.series {
 			if s.leader == nil {
@@ -208,7 +207,7 @@ func (w *wardrobe) choose(all []*series) {
 		numbers[column] = distinct(values, nil)
 	}
 	for _, s := range all {
-		if _, settled := w.hues[s.hue]; settled || s.hue == "" || s.mark.role == annotation && !s.grouped && s.mark.depth != shading {
+		if _, settled := w.hues[s.hue]; settled || s.hue == "" || s.heights != nil || s.mark.role == annotation && !s.grouped && s.mark.depth != shading {
 			continue
 		}
 		if values := numbers[s.Color]; s.ordered() && (len(values) > 2 || s.plan.Color.Scheme != "") {
@@ -239,6 +238,8 @@ func (j *job) dressOne(s *series, w, spare *wardrobe, rules *int, dotted bool) {
 		l = look{color: s.plan.ramp().At(0.5), marker: markerByTurn[0]}
 	case s.mark.role == annotation:
 		l = look{color: ink.Grey}
+	case s.heights != nil:
+		l = look{color: ink.Black}
 	default:
 		l = lookOf(s.style(), spare.fresh)
 	}
@@ -269,6 +270,6 @@ func (w *wardrobe) finish(s *series) {
 	}
 	style := s.style()
 	s.look.apply(style)
-	s.look.marked = style.Marker != "" && style.Marker != "none" && strings.Contains(s.mark.styles, "marker")
+	s.look.marked = style.Marker != "" && style.Marker != "none"
 	s.look.interval, s.look.stacked = s.hasInterval(), s.Stack
 }

@@ -34,13 +34,15 @@ type mark struct {
 	// and those that its style may have. Each list is separated by spaces.
 	needs, takes, styles string
 
-	role    role
-	depth   depth
-	summary summary.Kind // the summary that it is drawn from, if any
-	columns []string     // those of the summary that it reads
-	joins   bool         // it connects one row to the next
-	slotted bool         // each row fills a slot along the axis, as a bar does
-	grid    bool         // its rows are the cells of a grid, and color gives their heights
+	role     role
+	depth    depth
+	summary  summary.Kind // the summary that it is drawn from, if any
+	columns  []string     // those of the summary that it reads
+	joins    bool         // it connects one row to the next
+	slotted  bool         // each row fills a slot along the axis, as a bar does
+	grounded bool         // it rises from zero
+	dotted   bool         // it has a marker at each row
+	grid     bool         // its rows are the cells of a grid, and color gives their heights
 
 	// check, if not nil, finds mistakes that the lists of keys do not.
 	check func(l *layer) *diag.Error

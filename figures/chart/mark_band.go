@@ -12,7 +12,7 @@ import (
 // A band lies between low and high or, with neither, is the area under y.
 var bandMark = mark{
 	name: "band", takes: "x y low high error interval color group label gaps horizontal stack", styles: "color opacity",
-	role: follower, depth: filled, joins: true, check: checkInterval, arrange: stack, key: bandKey,
+	role: follower, depth: filled, joins: true, grounded: true, check: checkInterval, arrange: stack, key: bandKey,
 	draw: func(p *pen, s *series) { fillBetween(p, s, s.look, func(run []vg.Point) []vg.Point { return run }) },
 }
 

@@ -11,7 +11,7 @@ import (
 
 var barMark = mark{
 	name: "bar", needs: "x y", takes: "low high error interval color label text side horizontal stack", styles: "color opacity",
-	depth: filled, slotted: true, arrange: arrangeBars, draw: drawBars,
+	depth: filled, slotted: true, grounded: true, arrange: arrangeBars, draw: drawBars,
 	key: func(p *pen, l look, box vg.Rectangle) { p.wash(l.faded(1), corners(swatch(box))) },
 }
 
@@ -98,7 +98,7 @@ func labelBar(p *pen, s *series, i int, box vg.Rectangle, tips [2]vg.Point, rise
 	}
 	side := map[[2]bool]string{{false, false}: "above", {false, true}: "below", {true, false}: "right", {true, true}: "left"}[[2]bool{s.horizontal, rise.X+rise.Y < 0}]
 	n.color = ink.Black
-	n.around(nearest(p.panel.frame, tip), noteGap-1+s.at(1.5, 0).Y, s.Side, side)
+	n.around(nearest(p.panel.frame, tip), noteGap-0.5+s.at(1, 0).Y, s.Side, side)
 	if side == "above" && n.width > box.Size().X+2 && s.slots > 1 { // narrow bars take their text upright
 		n.choices = append(n.choices, choice{corner: point(tip.X-n.height+n.middle, tip.Y+noteGap), angle: upright, cost: -500})
 	}

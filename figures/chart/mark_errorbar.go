@@ -51,7 +51,7 @@ func drawErrorbars(p *pen, s *series, l look) []vg.Point {
 
 func errorbarKey(p *pen, l look, box vg.Rectangle) {
 	x, style := centre(box).X, p.whisker(l)
-	low, high := box.Min.Y-0.5, box.Max.Y+0.5
+	low, high := box.Min.Y, box.Max.Y
 	p.stroke(style, point(x, low), point(x, high))
 	p.stroke(style, point(x-capHalf, low), point(x+capHalf, low))
 	p.stroke(style, point(x-capHalf, high), point(x+capHalf, high))

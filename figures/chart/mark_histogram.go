@@ -15,7 +15,7 @@ import (
 
 var histogramMark = mark{
 	name: "histogram", takes: "x y color label stack bins bin_width bin_range normalize", styles: "color opacity dash width",
-	depth: filled, summary: summary.Histogram, columns: []string{summary.BinLow, summary.BinHigh, summary.BinCount, summary.BinHeight},
+	depth: filled, grounded: true, summary: summary.Histogram, columns: []string{summary.BinLow, summary.BinHigh, summary.BinCount, summary.BinHeight},
 	read: readHistogram, arrange: arrangeHistograms, draw: drawHistogram,
 	check: func(l *layer) *diag.Error {
 		if len(l.X)+len(l.Y) != 1 {

@@ -44,62 +44,24 @@ func drawLine(p *pen, s *series, route func(run []vg.Point) []vg.Point) {
 	}
 	p.trace(s, points)
 
-	seen = append(seen, slices.DeleteFunc(alone, func(at vg.Point) bool { return !inside(p.panel.frame, at) }))
+	for _, at := range alone {
+		seen = append(seen, []vg.Point{nearest(p.panel.frame, at)})
+	}
 	if len(s.Text) > 0 {
 		at := s.Layer.element("text", s.element, len(s.Text))
-		p.nameLine(p.newNote(s, at, s.fill(p.job, at, pick(s.Text, s.element)), s.look.color), seen, s.Side)
+		p.nameLine(p.newNote(s, at, s.fill(p.job, at, pick(s.Text, s.element)), s.look.color), seen, s.Side, stops)
 	}
 	if p.panel.Legend == "direct" && p.panel.namesake(s) == s && !slices.ContainsFunc(p.panel.endings, func(e ending) bool { return e.series == s }) {
-		p.nameLine(p.newNote(s, s.At, s.hue, s.look.color), seen, "")
+		p.nameLine(p.newNote(s, s.At, s.hue, s.look.color), seen, "", stops)
 	}
 }
 
 // weight returns the usual weight of a series' line, which is lighter where there is much of it.
 func (p *pen) weight(s *series) vg.Length {
-	const long, many = 1000, 12
-	if len(s.rows) > long || s.Group != "" && len(p.panel.series) > many {
+	if vg.Length(len(s.rows)) > 2*p.panel.frame.Size().X || s.Group != "" {
 		return p.guide(look{}).Width
 	}
 	return p.venue.line
-}
-
-// nameLine queues a note beside a line, by choice near its end.
-func (p *pen) nameLine(n note, pieces [][]vg.Point, side string) {
-	const stops, earlier = 16, 5
-	var total vg.Length
-	for _, piece := range pieces {
-		for i := 1; i < len(piece); i++ {
-			total += distance(piece[i-1], piece[i])
-		}
-	}
-	var anchors []vg.Point
-	var walked vg.Length
-	for _, piece := range pieces {
-		for i := 1; i < len(piece); i++ {
-			length := distance(piece[i-1], piece[i])
-			for len(anchors) < stops && share(total, len(anchors)+1, stops+1) <= walked+length {
-				anchors = append(anchors, toward(piece[i-1], piece[i], share(total, len(anchors)+1, stops+1)-walked))
-			}
-			walked += length
-		}
-		if total == 0 {
-			anchors = append(anchors, piece...)
-		}
-	}
-	for k, at := range anchors {
-		near := note{words: n.words}
-		near.around(at, noteGap+1, side, "above")
-		for _, c := range near.choices {
-			if !c.far {
-				c.cost += earlier * (len(anchors) - k)
-				n.choices = append(n.choices, c)
-			}
-		}
-		n.subject = at
-	}
-	if len(anchors) > 0 {
-		p.add(n)
-	}
 }
 
 func lineKey(p *pen, l look, box vg.Rectangle) {

@@ -72,14 +72,14 @@ func drawRules(p *pen, s *series) {
 			n.beside(between(seen[0][0], seen[0][len(seen[0])-1]), s.Side, s.u != nil && s.v != nil)
 			p.add(n)
 		default:
-			p.nameLine(n, seen, s.Side)
+			p.nameLine(n, seen, s.Side, stops/2)
 		}
 	}
 }
 
 // beside adds the choices along both sides of a level or upright line: by choice at its top or its right end, or else its middle.
 func (n *note) beside(line vg.Rectangle, chosen string, centred bool) {
-	const stops, margin, further, otherSide, turned, disobeying = 16, 2, 6, 10, 150, 100_000
+	const margin, further, otherSide, turned, disobeying = 2, 6, 10, 150, 100_000
 	n.subject = centre(line)
 	add := func(x, y vg.Length, angle slant, side string, cost int) {
 		if chosen != "" && chosen != side {

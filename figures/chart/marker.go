@@ -54,7 +54,7 @@ func (p *pen) markers(l look, points []vg.Point, fills []color.Color) {
 		m.Shape, m.Fill, m.Stroke = markerShape(l.marker, max(radius-m.LineWidth/4, radius/2)), ink.Fade(ink.White, cmp.Or(l.opacity, 1)), l.faded(1)
 	}
 	if p.room != nil {
-		p.room.Dots(points, times(radius, 1.25))
+		p.room.Dots(points, times(radius, 1.1))
 	}
 	p.do(func(picture *canvas.Picture) { picture.Markers(m, points, fills) })
 }

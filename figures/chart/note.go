@@ -50,11 +50,11 @@ func (p *pen) noteOf(s *series, i int) note {
 
 func (p *pen) newNote(s *series, at diag.Place, source string, c color.NRGBA) note {
 	size := p.panel.small
-	if s.Mark == "text" && s.look.size > 0 {
+	if s.mark.role == annotation && s.look.size > 0 {
 		size = float64(s.look.size)
 	}
 	switch {
-	case s.Mark == "text" && s.style().Color != "":
+	case s.mark.role == annotation && s.mark.depth == strokes && s.style().Color != "":
 	case c == ink.Grey:
 		c = ink.Black
 	default:

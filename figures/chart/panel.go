@@ -80,21 +80,19 @@ func (j *job) makePanel(p *plan, facet []table.Value, small float64) *panel {
 	for _, l := range p.layers {
 		made.series = append(made.series, j.split(l, facet)...)
 	}
-	made.title = j.titleOf(made)
+	if len(made.series) > 0 || len(facet) > 0 {
+		made.title = j.titleOf(made)
+	}
 	return made
 }
 
 func (j *job) titleOf(p *panel) string {
 	at, template := p.At.Key("title"), p.Title
-	if p.inset == nil && len(p.Facet) > 0 {
-		if j.namesFacets(j.figure.Title, p.plan) {
-			at, template = j.figure.At.Key("title"), cmp.Or(template, j.figure.Title)
-		} else if len(j.figure.Panels) == 0 {
-			template = "" // it is the whole figure's
+	if p.inset == nil && len(p.Facet) > 0 && len(fieldsOf(template)) == 0 {
+		if template == "" || len(j.figure.Panels) == 0 {
+			return p.facetName()
 		}
-		if !j.namesFacets(template, p.plan) {
-			return strings.TrimPrefix(template+", "+p.facetName(), ", ")
-		}
+		return template + ", " + p.facetName()
 	}
 	return j.fill(at, template, func(name string) (*table.Column, []int) {
 		if i := slices.IndexFunc(p.Facet, func(f string) bool { return strings.EqualFold(f, name) }); i >= 0 {
@@ -111,11 +109,6 @@ func (j *job) titleOf(p *panel) string {
 		}
 		return c, rows
 	})
-}
-
-// namesFacets reports whether a title differs from one facet of a plan to the next.
-func (j *job) namesFacets(title string, p *plan) bool {
-	return len(p.Facet) > 0 && len(fieldsOf(title)) > 0
 }
 
 // heading returns the title of the whole figure, if it has one besides those of its panels.

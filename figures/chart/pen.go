@@ -214,6 +214,21 @@ func (p *pen) clear(box vg.Rectangle) {
 	p.room.Take(box)
 	drawing := p.part
 	if i := slices.IndexFunc(p.parts, func(part *part) bool { return part.depth == clearings }); i >= 0 {
+		// A stub of grid between the text and the frame's edge would look like a slip.
+		const stub = 7
+		wide, frame := room.Grow(box, stub), p.panel.frame
+		if wide.Min.X < frame.Min.X {
+			box.Min.X = frame.Min.X
+		}
+		if wide.Max.X > frame.Max.X {
+			box.Max.X = frame.Max.X
+		}
+		if wide.Min.Y < frame.Min.Y {
+			box.Min.Y = frame.Min.Y
+		}
+		if wide.Max.Y > frame.Max.Y {
+			box.Max.Y = frame.Max.Y
+		}
 		p.part = p.parts[i]
 		p.wash(ink.White, corners(box))
 	}

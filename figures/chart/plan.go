@@ -71,13 +71,16 @@ func (f *Figure) plans() (plans []*plan, readers []*layer) {
 	return plans, readers
 }
 
-// inherit fills what p leaves out from the top level, but for the title, which is the whole figure's.
+// inherit fills what p leaves out from the top level, but for a title that shows no column, which is the whole figure's.
 func (p Panel) inherit(top Panel) Panel {
 	p.X, p.Y, p.Right = p.X.inherit(top.X), p.Y.inherit(top.Y), p.Right.inherit(top.Right)
 	p.Color = Colors{
 		At: cmp.Or(p.Color.At, top.Color.At), Label: cmp.Or(p.Color.Label, top.Color.Label),
 		Scale: cmp.Or(p.Color.Scale, top.Color.Scale), Scheme: cmp.Or(p.Color.Scheme, top.Color.Scheme),
 		Range: orList(p.Color.Range, top.Color.Range), Order: orList(p.Color.Order, top.Color.Order),
+	}
+	if len(fieldsOf(top.Title)) > 0 {
+		p.Title = cmp.Or(p.Title, top.Title)
 	}
 	p.Legend, p.Equal, p.Aspect = cmp.Or(p.Legend, top.Legend), cmp.Or(p.Equal, top.Equal), cmp.Or(p.Aspect, top.Aspect)
 	p.Facet, p.Insets = orList(p.Facet, top.Facet), orList(p.Insets, top.Insets)

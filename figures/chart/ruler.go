@@ -15,9 +15,9 @@ import (
 const (
 	tickLength  = 2.5
 	minorLength = 1.5
-	labelGap    = 2 // from a tick to its label
-	titleGap    = 3 // from the labels to the axis' title
-	barGap      = 7 // from a frame to its colour bar
+	labelGap    = 2   // from a tick to its label
+	titleGap    = 3.5 // from the labels to the axis' title
+	barGap      = 7   // from a frame to its colour bar
 	barWidth    = 7
 )
 

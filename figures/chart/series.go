@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/scale"
@@ -22,7 +23,11 @@ const (
 
 func (p *plan) axis(d dimension) Axis {
 	c := p.Color
-	return [...]Axis{p.X, p.Y, p.Right, {At: c.At, Label: c.Label, Scale: c.Scale, Range: c.Range}}[d]
+	a := [...]Axis{p.X, p.Y, p.Right, {At: c.At, Label: c.Label, Scale: c.Scale, Range: c.Range}}[d]
+	if a.At.File == "" {
+		a.At = p.At.Key([...]string{"x", "y", "right", "color"}[d])
+	}
+	return a
 }
 
 // A vector is one channel of one series.
@@ -33,7 +38,6 @@ type vector struct {
 	column    *table.Column // the series' own rows
 	values    []float64     // the same as numbers, once its axis is known
 	axis      *axis
-	derived   bool // it is worked out from other columns, so it neither names its axis nor is a cell of the table
 }
 
 // A series is some rows of a table, drawn in one look.
@@ -48,14 +52,14 @@ type series struct {
 	horizontal bool
 
 	u, u2, v, v2, low, high *vector
-	extra                   []*vector // further positions along v
-	shade                   *vector   // numbers shown by colour
-	spread                  *vector   // the error channel, which is on no axis
+	extra                   []*vector     // further positions along v
+	shade                   *vector       // numbers shown by colour
+	heights                 *table.Column // those of contours that keep off the colour bar
+	spread                  *vector       // the error channel, which is on no axis
 
 	identity
 	look        look
-	slot, slots int     // its place among the series that stand side by side
-	peak        float64 // what a mark's arrange found across the layer
+	slot, slots int // its place among the series that stand side by side
 }
 
 // vectors returns the series' channels that are on an axis.
@@ -118,7 +122,7 @@ func (l *layer) horizontal(t *table.Table) bool {
 		return (values.key == "x") == l.mark.slotted
 	case l.Horizontal != nil:
 		return *l.Horizontal
-	case l.mark.grid || l.mark.depth < strokes && l.mark.role == annotation:
+	case l.mark.grid || strings.Contains(l.mark.takes, "x2"):
 		return false
 	}
 	return len(l.X) == 0 && l.hasInterval() || isCategory(l.Y) && !isCategory(l.X)
@@ -184,7 +188,7 @@ func (s *series) readColumn(at diag.Place, c *table.Column, d dimension) *vector
 // derive returns a vector on the same axis as v, with other values.
 func (v *vector) derive(values []float64) *vector {
 	derived := *v
-	derived.values, derived.derived = values, true
+	derived.values = values
 	return &derived
 }
 

@@ -67,6 +67,9 @@ func (j *job) arrange(l *legend, cols int, inline bool, limit vg.Length) {
 		if row == 0 && col > 0 {
 			at = point(at.X+widths[col-1]+columnGap, start.Y)
 		}
+		if cols == 1 && i > 0 && l.keys[i].kind != l.keys[i-1].kind {
+			at.Y += rowGap
+		}
 		l.places[i] = point(at.X, at.Y+above[row])
 		at.Y += above[row] + below[row] + rowGap
 		l.size = point(max(l.size.X, at.X+widths[col]), max(l.size.Y, at.Y-rowGap))

@@ -38,6 +38,11 @@ func (j *job) selectRows(l *layer) *selection {
 		s.table = j.data[l.use]
 		s.rows = count(s.table.Len())
 	}
+	if len(s.rows) == 0 && s.table.Len() > 0 {
+		j.errs.Add(l.At.Key("where").Errorf("where is true of none of the table's %d rows, so the layer would draw nothing", s.table.Len()))
+	} else if len(s.rows) == 0 {
+		j.errs.Add(l.At.Errorf("the layer has no rows to draw"))
+	}
 	s.shaded = l.Color != "" && l.shaded(s.table.Column(l.Color), s.rows)
 	if columns := columnsOf(s.table, l.plan.Facet...); len(columns) > 0 {
 		s.facets = map[[2]string][]int{}
@@ -164,7 +169,7 @@ func (j *job) split(l *layer, facet []table.Value) []*series {
 			} else {
 				s.readChannels()
 			}
-			if selected.shaded {
+			if selected.shaded && s.heights == nil {
 				s.shade = s.readColumn(l.At.Key("color"), color, shade)
 			}
 			j.identify(s)

@@ -23,7 +23,7 @@ func (r *Ramp) At(position float64) color.NRGBA {
 // Step returns the colour of the i-th of n ordered series, darkest first. It keeps off the
 // ramp's palest end, where a thin line would be lost on white.
 func (r *Ramp) Step(i, n int) color.NRGBA {
-	const palest = 190
+	const palest = 168
 	first, last := 0, len(r)-1
 	for first < last && Luma(r[first]) > palest {
 		first++
@@ -50,7 +50,12 @@ var schemes = map[string]func() *Ramp{
 	"greys":     even(true, 0x111111, 0xf7f7f7),
 	"kindlmann": sync.OnceValue(func() *Ramp { return sample(moreland.Kindlmann()) }),
 	"diverging": sync.OnceValue(func() *Ramp {
-		return sample(moreland.NewSmoothDiverging(rgb(0x1b5fa8), rgb(0xb2182b), 97))
+		cold, hot := even(false, 0x1a4f96, 0x5b9bcb, 0xf7f7f7)(), even(true, 0x9e1426, 0xdf7a5e, 0xf7f7f7)()
+		var ramp Ramp
+		for i := range len(ramp)/2 + 1 {
+			ramp[i], ramp[len(ramp)/2+i] = cold[2*i], hot[2*i]
+		}
+		return &ramp
 	}),
 }
 

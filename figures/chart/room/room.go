@@ -14,7 +14,7 @@ type Weight uint8
 // The weights.
 const (
 	Wash   Weight = 1  // a band or a bar: text on it can still be read
-	Stroke Weight = 12 // a line or a marker
+	Stroke Weight = 30 // a line or a marker
 )
 
 // mostCells bounds the grid along each side, so that a poster costs no more than a page.
@@ -26,6 +26,7 @@ type Room struct {
 	cell       vg.Length
 	cols, rows int
 	ink        []Weight
+	dots       []uint8 // how many cells the largest marker on each cell reaches, plus one
 	sums       []int32 // the summed-area table of ink; nil when out of date
 	taken      []vg.Rectangle
 }
@@ -67,11 +68,13 @@ func (r *Room) Box(box vg.Rectangle, w Weight) {
 
 // Dots records markers of one radius.
 func (r *Room) Dots(points []vg.Point, radius vg.Length) {
-	seen := make([]bool, len(r.ink))
-	reach := int(math.Ceil(float64(radius / r.cell)))
+	if r.dots == nil {
+		r.dots = make([]uint8, len(r.ink))
+	}
+	reach := min(int(radius/r.cell+0.5), math.MaxUint8-1)
 	for _, p := range points {
-		if col, row := r.locate(p); !seen[row*r.cols+col] {
-			seen[row*r.cols+col] = true
+		if col, row := r.locate(p); int(r.dots[row*r.cols+col]) <= reach {
+			r.dots[row*r.cols+col] = uint8(reach + 1)
 			r.mark(max(col-reach, 0), max(row-reach, 0), min(col+reach, r.cols-1), min(row+reach, r.rows-1), Stroke)
 		}
 	}

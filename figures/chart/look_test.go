@@ -1,0 +1,63 @@
+package chart_test
+
+import (
+	"image/color"
+	"slices"
+	"testing"
+
+	"github.com/refig/refig/figures/chart"
+	"github.com/refig/refig/figures/chart/ink"
+)
+
+func colorOf(l *chart.Layout, name string) color.NRGBA {
+	return l.Series[slices.IndexFunc(l.Series, func(s chart.Series) bool { return s.Name == name })].Color
+}
+
+func TestPinnedSeriesKeepTheirColours(t *testing.T) {
+	const settings = "series.Ours.color = 'blue'\nseries.Theirs = {}"
+	draw := func(labels string) *chart.Layout {
+		return mustLayOut(t, small+`layer = [{ mark = "line", x = "x", y = ["x", "y", "y"], label = `+labels+` }]`, settings)
+	}
+	a, b := draw(`["Other", "Ours", "Theirs"]`), draw(`["Theirs", "B", "C"]`)
+	if colorOf(a, "Ours") != ink.Series(0) || colorOf(a, "Theirs") != colorOf(b, "Theirs") {
+		t.Errorf("the pins did not hold: %v and %v", a.Series, b.Series)
+	}
+	if other := colorOf(a, "Other"); other == colorOf(a, "Ours") || other == colorOf(a, "Theirs") {
+		t.Errorf("another series took a pinned colour: %v", a.Series)
+	}
+}
+
+func TestBandTakesTheColourOfTheLineInsideIt(t *testing.T) {
+	l := mustLayOut(t, `data.d.values = { x = [1, 2], a = [1, 2], b = [11, 12], low = [10, 11], high = [12, 13] }
+		layer = [{ mark = "band", x = "x", low = "low", high = "high" }, { mark = "line", x = "x", y = ["a", "b"] }]`, "")
+	if band := l.Series[0]; band.Color != colorOf(l, "b") || band.Color == colorOf(l, "a") {
+		t.Errorf("series: %v", l.Series)
+	}
+	if keys := l.Legends[0].Keys; len(keys) != 2 {
+		t.Errorf("keys: %v", keys)
+	}
+}
+
+func TestLinesDifferInGreyscale(t *testing.T) {
+	l := mustLayOut(t, `data.d.values = { y = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10], g = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"] }
+		layer = [{ mark = "line", x = "y", y = "y", color = "g" }]`, "")
+	for i, a := range l.Series {
+		for _, b := range l.Series[:i] {
+			if d := ink.Luma(a.Color) - ink.Luma(b.Color); a.Dash == b.Dash && max(d, -d) < 50 {
+				t.Errorf("%v and %v print alike", a, b)
+			}
+		}
+	}
+}
+
+func TestLegendLeavesAFullFrame(t *testing.T) {
+	for config, inside := range map[string]bool{
+		`layer = [{ mark = "line", x = [0, 1], y = [0, 1], label = "Diagonal" }]`:                        true,
+		`layer = [{ mark = "band", x = [0, 1], low = 0, high = 1, label = "Everywhere" }]`:               false,
+		`layer = [{ mark = "line", x = [0, 1], y = [0, 1], label = "Diagonal" }]` + "\nlegend = 'right'": false,
+	} {
+		if l := mustLayOut(t, config, ""); l.Legends[0].Inside != inside {
+			t.Errorf("%s: the legend is at %v", config, l.Legends[0].Box)
+		}
+	}
+}
