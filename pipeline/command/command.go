@@ -1,0 +1,129 @@
+// Package command runs a user's program, with no shell, in a scratch folder that holds only its declared inputs.
+package command
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/refig/refig/figures/model"
+)
+
+// MaxOutput limits what one run may print.
+const MaxOutput = 2 << 30
+
+// An Input is a file that a command may read, by its path from the project's root.
+type Input struct {
+	Name       string
+	Content    []byte
+	Executable bool
+}
+
+// Expand replaces {name} in each argument by that parameter's value, and a list by its values with commas between.
+// Other braces are left alone, and so are any in the values.
+func Expand(args []string, params model.Args) []string {
+	var pairs []string
+	for name, values := range params {
+		texts := make([]string, len(values))
+		for i, v := range values {
+			texts[i] = v.String()
+		}
+		pairs = append(pairs, "{"+name+"}", strings.Join(texts, ","))
+	}
+	replacer, expanded := strings.NewReplacer(pairs...), make([]string, len(args))
+	for i, arg := range args {
+		expanded[i] = replacer.Replace(arg)
+	}
+	return expanded
+}
+
+// Run returns what a command prints on its standard output and the end of what it prints on its standard error.
+// When it returns, the command and all that it started are gone.
+func Run(ctx context.Context, args []string, inputs []Input, limit time.Duration) (stdout, stderr []byte, err error) {
+	scratch, err := os.MkdirTemp("", "refig-")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer os.RemoveAll(scratch)
+	dir, err := furnish(scratch, inputs)
+	if err != nil {
+		return nil, nil, err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	timer := time.AfterFunc(limit, func() { stop(fmt.Errorf("it ran past its time limit of %v; raise timeout", limit)) })
+	defer timer.Stop()
+
+	out, complaints := &capped{stop: stop}, &tail{}
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, out, complaints, time.Second
+	// The same inputs must give the same bytes in any locale and time zone.
+	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "TZ=UTC", "PYTHONHASHSEED=0")
+	err = runWithChildren(cmd)
+	switch {
+	case ctx.Err() != nil:
+		err = context.Cause(ctx)
+	case errors.Is(err, exec.ErrWaitDelay):
+		err = errors.New("it ended while a process that it started could still print")
+	case errors.Is(err, fs.ErrNotExist):
+		err = errors.New("there is no such program; a script of the project's must be listed in inputs")
+	}
+	if err != nil {
+		said := strings.ReplaceAll(strings.TrimSpace(string(complaints.bytes)), dir+string(filepath.Separator), "")
+		return nil, nil, fmt.Errorf("%s failed: %w%s", strings.Join(args, " "), err, strings.TrimRight("\n"+said, "\n"))
+	}
+	return out.bytes, complaints.bytes, nil
+}
+
+// furnish copies the inputs, and returns the folder that stands for the project's root. It lies
+// deep enough that inputs above the root keep their paths. Absolute ones are read where they are.
+func furnish(scratch string, inputs []Input) (string, error) {
+	depth := 0
+	for _, input := range inputs {
+		depth = max(depth, strings.Count("/"+input.Name, "/.."))
+	}
+	dir := filepath.Join(scratch, strings.Repeat("_/", depth))
+	for _, input := range inputs {
+		if filepath.IsAbs(input.Name) {
+			continue
+		}
+		name, mode := filepath.Join(dir, input.Name), fs.FileMode(0o600)
+		if input.Executable || bytes.HasPrefix(input.Content, []byte("#!")) {
+			mode = 0o700
+		}
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), writeBetweenForks(name, input.Content, mode)); err != nil {
+			return "", err
+		}
+	}
+	return dir, os.MkdirAll(dir, 0o700)
+}
+
+type capped struct {
+	bytes []byte
+	stop  context.CancelCauseFunc
+}
+
+func (c *capped) Write(p []byte) (int, error) {
+	if len(c.bytes)+len(p) > MaxOutput {
+		c.stop(fmt.Errorf("it printed more than %d GiB, the limit", MaxOutput>>30))
+		return 0, fs.ErrClosed
+	}
+	c.bytes = append(c.bytes, p...)
+	return len(p), nil
+}
+
+type tail struct{ bytes []byte }
+
+func (t *tail) Write(p []byte) (int, error) {
+	const kept = 8 << 10
+	t.bytes = append(t.bytes, p...)
+	t.bytes = t.bytes[max(0, len(t.bytes)-kept):]
+	return len(p), nil
+}

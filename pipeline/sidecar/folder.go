@@ -1,0 +1,217 @@
+package sidecar
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/pipeline/disk"
+	"github.com/refig/refig/pipeline/manifest"
+)
+
+// The files and folders of out/ that belong to no one figure.
+const (
+	Sums    = "SHA256SUMS"
+	Numbers = "numbers.tex"
+	Page    = "index.html"
+	Rescued = "rescued"
+	staging = ".staging"
+)
+
+// A Folder is out/, as it was when it was scanned.
+type Folder struct {
+	Name    string             // from the project's root
+	Records map[string]*Record // by figure; some may be Damaged
+	Broken  map[string]error   // records that cannot be read, by figure
+
+	root    *disk.Root
+	entries map[string]fs.FileMode
+	sums    map[string][]manifest.Hash
+	moving  sync.Mutex // one rescue at a time picks a name
+}
+
+// Scan lists out/ and reads its records. A record of a newer format is an error.
+func Scan(root *disk.Root, name string) (*Folder, error) {
+	f := &Folder{Name: name, root: root, Records: map[string]*Record{}, Broken: map[string]error{}, entries: map[string]fs.FileMode{}}
+	for _, folder := range []string{"", "data", "page", Rescued, staging} {
+		mode, exists := f.entries[folder]
+		if exists && !mode.IsDir() {
+			return nil, diag.Place{File: f.Path(folder)}.Errorf("this must be a folder, not a file or a link").Hintf("move it away")
+		}
+		if folder != "" && !exists || folder == Rescued {
+			continue
+		}
+		entries, err := root.List(f.Path(folder))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, entry := range entries {
+			f.entries[path.Join(folder, entry.Name())] = entry.Type()
+		}
+	}
+	if content, err := f.Read(Sums); err == nil {
+		f.sums = parseSums(content)
+	}
+	return f, f.readRecords()
+}
+
+func (f *Folder) readRecords() error {
+	var figures []string
+	for name := range f.entries {
+		if figure := FigureOf(name); figure != "" && name == RecordPath(figure) {
+			figures = append(figures, figure)
+		}
+	}
+	slices.Sort(figures)
+	records, errs := make([]*Record, len(figures)), make([]error, len(figures))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, figure := range figures {
+		readers.Go(func() error {
+			var content []byte
+			if content, errs[i] = f.Read(RecordPath(figure)); errs[i] == nil {
+				records[i], errs[i] = ParseRecord(figure, disk.Text(content))
+			}
+			return nil
+		})
+	}
+	_ = readers.Wait() // the errors are kept by figure
+	var newer diag.List
+	for i, figure := range figures {
+		if future, ok := errors.AsType[*NewerError](errs[i]); ok && future.Release != "" {
+			newer.Add(diag.Place{File: f.Path(RecordPath(figure))}.Errorf("%v", future).Hintf("install refig %s or later", future.Release))
+		} else if errs[i] != nil {
+			f.Broken[figure] = errs[i]
+		} else {
+			f.Records[figure] = records[i]
+		}
+	}
+	return newer.Err()
+}
+
+// Path returns a file's name from the project's root.
+func (f *Folder) Path(name string) string { return path.Join(f.Name, name) }
+
+// regular refuses a link, which could lead anywhere.
+func (f *Folder) regular(name string) error {
+	switch mode, exists := f.entries[name]; {
+	case !exists:
+		return fmt.Errorf("%s is %w", f.Path(name), ErrMissing)
+	case !mode.IsRegular():
+		return fmt.Errorf("%s was %w: it is not an ordinary file", f.Path(name), ErrAltered)
+	}
+	return nil
+}
+
+// What can be wrong with an output.
+var (
+	ErrMissing = errors.New("missing")
+	ErrAltered = errors.New("altered")
+)
+
+// Read returns a file's content, whatever its hash.
+func (f *Folder) Read(name string) ([]byte, error) {
+	if err := f.regular(name); err != nil {
+		return nil, err
+	}
+	return f.root.Read(f.Path(name))
+}
+
+// Load returns a file's content as refig wrote it, or an error if it has changed.
+func (f *Folder) Load(file File) ([]byte, error) {
+	content, err := f.Read(file.Path)
+	if err != nil || manifest.HashOf(content) == file.SHA256 {
+		return content, err
+	}
+	if content = disk.Text(content); manifest.HashOf(content) != file.SHA256 {
+		return nil, fmt.Errorf("%s was %w", f.Path(file.Path), ErrAltered)
+	}
+	return content, nil
+}
+
+// Check returns an error unless a file has its hash.
+func (f *Folder) Check(file File) error {
+	if err := f.regular(file.Path); err != nil {
+		return err
+	}
+	sum, err := f.root.Sum(f.Path(file.Path))
+	if err == nil && !sum.Is(file.SHA256) {
+		err = fmt.Errorf("%s was %w", f.Path(file.Path), ErrAltered)
+	}
+	return err
+}
+
+// Listed reports whether a file is as SHA256SUMS lists it.
+func (f *Folder) Listed(name string) bool {
+	return slices.ContainsFunc(f.sums[name], func(hash manifest.Hash) bool { return f.Check(File{name, hash}) == nil })
+}
+
+// Interrupted reports whether a build was killed while it was publishing.
+func (f *Folder) Interrupted() bool {
+	_, exists := f.entries[staging]
+	return exists
+}
+
+// Outputs returns, by figure and in order, the files that are there and that a record or SHA256SUMS says refig wrote.
+func (f *Folder) Outputs() map[string][]string {
+	written := map[string]bool{}
+	for name := range f.sums {
+		written[name], written[RecordPath(FigureOf(name))] = true, true
+	}
+	for figure, record := range f.Records {
+		written[RecordPath(figure)] = true
+		for _, file := range record.Files() {
+			written[file.Path] = true
+		}
+	}
+	outputs := map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		if _, exists := f.entries[name]; exists && FigureOf(name) != "" {
+			outputs[FigureOf(name)] = append(outputs[FigureOf(name)], name)
+		}
+	}
+	return outputs
+}
+
+// owned returns the hashes with which a file is refig's to replace. Only where no sound record speaks does SHA256SUMS.
+func (f *Folder) owned(name string) []manifest.Hash {
+	record := f.Records[FigureOf(name)]
+	if record == nil || record.Damaged {
+		return f.sums[name]
+	}
+	for _, file := range record.Files() {
+		if file.Path == name {
+			return []manifest.Hash{file.SHA256}
+		}
+	}
+	return nil
+}
+
+// parseSums takes every line that is a sum, so that both sides of a merge conflict count.
+func parseSums(content []byte) map[string][]manifest.Hash {
+	sums := map[string][]manifest.Hash{}
+	for line := range strings.Lines(string(content)) {
+		if hash, name, ok := strings.Cut(strings.TrimRight(line, "\r\n"), "  "); ok && len(hash) == 64 {
+			sums[name] = append(sums[name], manifest.Hash(hash))
+		}
+	}
+	return sums
+}
+
+// EncodeSums returns SHA256SUMS for the files, in the form that sha256sum -c reads.
+func EncodeSums(files []File) []byte {
+	var b []byte
+	for _, file := range slices.SortedFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Path, b.Path) }) {
+		b = fmt.Appendf(b, "%s  %s\n", file.SHA256, file.Path)
+	}
+	return b
+}

@@ -1,0 +1,62 @@
+// Package trust remembers which commands and outside paths the user has allowed a project.
+// It is kept in the user's own settings, where a project cannot grant itself anything.
+package trust
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/refig/refig/pipeline/manifest"
+)
+
+// A Grant allows one thing, and reads as a description of it.
+type Grant string
+
+// Run returns the grant to run a command, given with its placeholders unfilled.
+func Run(args []string) Grant { return Grant(fmt.Sprintf("run %q", args)) }
+
+// Use returns the grant to use a path outside the project.
+func Use(target string) Grant { return Grant(fmt.Sprintf("use %q", target)) }
+
+type entry struct {
+	Root   string  `json:"root"`
+	Grants []Grant `json:"grants"`
+}
+
+func file(root string) (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "refig", "trust", string(manifest.HashOf([]byte(root)))+".json"), err
+}
+
+// Load returns what the project at root is allowed. If that cannot be read, it is allowed nothing.
+func Load(root string) []Grant {
+	name, err := file(root)
+	if err != nil {
+		return nil
+	}
+	var e entry
+	if content, err := os.ReadFile(name); err != nil || json.Unmarshal(content, &e) != nil {
+		return nil
+	}
+	return e.Grants
+}
+
+// Save replaces what the project at root is allowed.
+func Save(root string, grants []Grant) error {
+	name, err := file(root)
+	if err != nil {
+		return err
+	}
+	if len(grants) == 0 {
+		if err := os.Remove(name); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	}
+	content, _ := json.MarshalIndent(entry{root, grants}, "", "  ") // plain strings always encode
+	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, content, 0o600))
+}

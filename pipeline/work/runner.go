@@ -1,0 +1,182 @@
+package work
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/sweep"
+	"github.com/refig/refig/pipeline/cache"
+)
+
+const (
+	quickBatch = 2 * time.Millisecond   // a batch quicker than this is followed by a larger one
+	costly     = 50 * time.Millisecond  // a batch slower than this is stored at once
+	heartbeat  = 100 * time.Millisecond // how often progress is told
+	longestLag = 30 * time.Second       // the most that cheap points wait to be stored
+)
+
+// A runner hands a job's missing points to workers in order, in batches that grow while they are quick.
+type runner struct {
+	pool      *Pool
+	job       *Job
+	mustStore bool
+	order     []int // the points to compute
+	ends      []int // where each unit ends in order
+
+	mu        sync.Mutex
+	results   []found
+	next      int // the first unit not yet taken
+	done      int
+	cells     int
+	unstored  []*piece
+	failure   error
+	failedAt  int // the unit whose batch failed
+	abandoned bool
+}
+
+func (r *runner) run(ctx context.Context) error {
+	if len(r.order) == 0 {
+		return nil
+	}
+	var workers sync.WaitGroup
+	for range min(cap(r.pool.slots), len(r.ends)) {
+		workers.Go(func() {
+			for size := 1; size > 0; {
+				if r.pool.With(ctx, func() error { size = r.batch(ctx, size); return nil }) != nil {
+					return
+				}
+			}
+		})
+	}
+	finished := make(chan struct{})
+	go func() { workers.Wait(); close(finished) }()
+	r.supervise(ctx, finished)
+	r.store()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.abandoned = true
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return r.failure
+}
+
+// supervise tells progress and stores cheap points, ever less often, until the workers finish or are abandoned.
+func (r *runner) supervise(ctx context.Context, finished <-chan struct{}) {
+	cancelled := ctx.Done()
+	if r.job.Stoppable {
+		cancelled = nil
+	}
+	ticker := time.NewTicker(heartbeat)
+	defer ticker.Stop()
+	for started, stored := time.Now(), time.Now(); ; {
+		select {
+		case <-finished:
+			return
+		case <-cancelled:
+			return
+		case <-ticker.C:
+		}
+		if time.Since(stored) > min(time.Since(started)/10, longestLag) {
+			r.store()
+			stored = time.Now()
+		}
+		if r.job.Progress != nil {
+			r.mu.Lock()
+			done := len(r.results) - len(r.order) + r.done
+			r.mu.Unlock()
+			r.job.Progress(done, len(r.results))
+		}
+	}
+}
+
+// take returns the points of up to size units, and the first of those units.
+func (r *runner) take(size int) (points []int, unit int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	left := len(r.ends) - r.next
+	if left == 0 || r.failure != nil {
+		return nil, 0
+	}
+	start := 0
+	if unit = r.next; unit > 0 {
+		start = r.ends[unit-1]
+	}
+	r.next += max(1, min(size, left/(4*cap(r.pool.slots)))) // the last batches are small, so that workers finish together
+	return r.order[start:r.ends[r.next-1]], unit
+}
+
+// batch computes some units, and returns how many to take next, or 0 if there is no more to do.
+func (r *runner) batch(ctx context.Context, size int) int {
+	indices, unit := r.take(size)
+	if indices == nil {
+		return 0
+	}
+	started, points := time.Now(), r.job.Points.Take(indices)
+	result, err := r.job.Run(ctx, points)
+	took := time.Since(started)
+	if err != nil {
+		failed := &model.PointError{Err: err}
+		if inner, ok := errors.AsType[*model.PointError](err); ok {
+			failed = inner
+		}
+		r.fail(unit, &model.PointError{Point: indices[min(failed.Point, len(indices)-1)], Err: failed.Err})
+		return 0
+	}
+	r.keep(newPiece(points, result), indices)
+	if took > costly {
+		r.store()
+	}
+	const largest = 1 << 14
+	if took < quickBatch && !r.job.Single {
+		return min(2*size, largest)
+	}
+	return max(1, size/2)
+}
+
+func (r *runner) keep(p *piece, indices []int) {
+	r.mu.Lock()
+	if !r.abandoned {
+		for i, point := range indices {
+			r.results[point] = found{p, i}
+		}
+	}
+	r.done, r.unstored = r.done+len(indices), append(r.unstored, p)
+	r.cells += p.Rows.Len() * (len(p.Rows.Columns) + len(p.points.Columns))
+	tooLarge := r.cells > sweep.MaxCells
+	r.mu.Unlock()
+	if tooLarge {
+		r.fail(-1, fmt.Errorf("the table has more than %d cells, the limit", sweep.MaxCells))
+	}
+}
+
+func (r *runner) fail(unit int, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.failure == nil || unit < r.failedAt {
+		r.failure, r.failedAt = err, unit
+	}
+}
+
+// store writes the pieces that are not in the cache yet as one pack.
+func (r *runner) store() {
+	r.mu.Lock()
+	pieces := r.unstored
+	r.unstored = nil
+	r.mu.Unlock()
+	if len(pieces) == 0 || r.pool.Cache == nil {
+		return
+	}
+	var e cache.Encoder
+	for _, p := range pieces {
+		p.encode(&e)
+	}
+	// A build can do without its cache, but a share has nothing else to show.
+	if err := r.pool.Cache.PutPack(r.job.Family, e.Bytes); err != nil && r.mustStore {
+		r.fail(len(r.ends), fmt.Errorf("cannot write to the cache: %w", err))
+	}
+}
