@@ -2,6 +2,7 @@
 package diag
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -168,4 +169,11 @@ func (l List) Error() string {
 		lines[i] = e.Error()
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Sorted returns the mistakes in order of file and line.
+func (l List) Sorted() List {
+	return slices.SortedStableFunc(slices.Values(l), func(a, b *Error) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -75,11 +76,18 @@ func (t *Table) sources() []string {
 
 var sourceKeys = []string{"model", "file", "command", "from", "values"}
 
-// References returns the other tables that this one reads.
-func (t *Table) References() []step.Reference {
-	references := []step.Reference{{Name: t.From, At: t.At.Key("from")}, {Name: t.Input, At: t.At.Key("input")}, {Name: t.Sweep.Table, At: t.At.Key("sweep")}}
-	references = slices.DeleteFunc(references, func(r step.Reference) bool { return r.Name == "" })
-	return append(references, step.Tables(t.Steps)...)
+// References returns the other tables that this one reads, by role: from, input, sweep, or "join 1" and so on.
+func (t *Table) References() map[string]step.Reference {
+	references := map[string]step.Reference{}
+	for role, name := range map[string]string{"from": t.From, "input": t.Input, "sweep": t.Sweep.Table} {
+		if name != "" {
+			references[role] = step.Reference{Name: name, At: t.At.Key(role)}
+		}
+	}
+	for i, joined := range step.Tables(t.Steps) {
+		references["join "+strconv.Itoa(i+1)] = joined
+	}
+	return references
 }
 
 func (t *Table) check() error {

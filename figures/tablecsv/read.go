@@ -30,6 +30,9 @@ func Headings(t *table.Table) []Heading {
 
 // Decode reads a sidecar that must have the given columns.
 func Decode(content []byte, headings []Heading) (*table.Table, error) {
+	if len(headings) == 0 {
+		return &table.Table{}, nil
+	}
 	reader := csv.NewReader(bytes.NewReader(content))
 	reader.ReuseRecord = true
 	header, err := reader.Read()

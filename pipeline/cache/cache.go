@@ -150,3 +150,10 @@ func (c *Cache) Packs(family manifest.Key) [][]byte {
 func (c *Cache) PutPack(family manifest.Key, pack []byte) error {
 	return c.Put(path.Join(sweeps, string(family), string(manifest.HashOf(pack))), pack)
 }
+
+// Forget drops a sweep's points, so that new results cannot be mixed with old ones.
+func (c *Cache) Forget(family manifest.Key) {
+	if c != nil {
+		_ = c.root.RemoveAll(path.Join(sweeps, string(family))) // a read-only cache keeps them
+	}
+}

@@ -133,3 +133,9 @@ func (r *Root) Unchanged() bool {
 	}
 	return len(r.past) > 0
 }
+
+// Signature returns text that changes whenever the file at a path of this machine does, or nothing if that cannot be told.
+func Signature(path string) string {
+	s, err := stat(path)
+	return string(s.bytes(err == nil && s.Changed != 0))
+}

@@ -47,6 +47,8 @@ func WorkOf(inputs manifest.Inputs) Work { return Work{inputs.Key(), inputs} }
 // A Table is the outcome of one table, published or not.
 type Table struct {
 	Work
+	// Reads names the table behind each input that is one, as figure.table. Names are not hashed.
+	Reads map[string]string `json:"reads,omitempty"`
 	// Defaults are the model's, which let a refig that lacks the model compare parameters.
 	Defaults map[string]string `json:"defaults,omitempty"`
 	Hash     manifest.Hash     `json:"hash"`

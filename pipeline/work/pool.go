@@ -71,7 +71,9 @@ func (p *Pool) With(ctx context.Context, f func() error) error {
 // If some fail, it returns the error of the first, as a *model.PointError.
 func (p *Pool) Do(ctx context.Context, job *Job, share Share) (Outcome, error) {
 	results := make([]found, max(1, job.Points.Len()))
-	if !p.Force {
+	if p.Force {
+		p.Cache.Forget(job.Family)
+	} else {
 		recall(p.Cache, job, results)
 	}
 	r := &runner{pool: p, job: job, results: results, mustStore: share.N > 0}

@@ -1,0 +1,56 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/refig/refig/pipeline/cache"
+	"github.com/refig/refig/pipeline/disk"
+)
+
+// memoryEntry is where .refig keeps what the last run saw: the hashes of files and, if all was fresh, its report.
+const memoryEntry = "memory"
+
+var binary = sync.OnceValue(func() string {
+	path, _ := os.Executable() // with no path there is no signature
+	return disk.Signature(path)
+})
+
+// identity is all that a report depends on besides the project's files, or nothing if that cannot be told.
+func (r *run) identity() string {
+	if binary() == "" {
+		return ""
+	}
+	return binary() + r.Root + "\x00" + strings.Join(slices.Sorted(maps.Keys(r.models)), "\x00")
+}
+
+// recall returns the last report if all was fresh then, and neither refig nor any file that it looked at has changed since.
+func (r *run) recall(names []string) *Report {
+	d := cache.Decoder{Bytes: r.local.Get(memoryEntry)}
+	identity, encoded := d.Text(), d.Text()
+	r.disk.Recall(d.Bytes)
+	var report Report
+	if len(names) > 0 || r.force || encoded == "" || identity != r.identity() || !r.disk.Unchanged() || json.Unmarshal([]byte(encoded), &report) != nil {
+		return nil
+	}
+	for _, f := range report.Figures {
+		r.finished(f)
+	}
+	return &report
+}
+
+func (r *run) remember(names []string, report *Report) {
+	var encoded []byte
+	// What needed trust may have a version to probe, or lose its grant.
+	if len(names) == 0 && r.identity() != "" && !r.trustUsed.Load() && len(report.Rescued) == 0 && !report.Has(func(s State) bool { return s != Fresh }) {
+		encoded, _ = json.Marshal(report) // it holds nothing that cannot be encoded
+	}
+	var e cache.Encoder
+	e.Text(r.identity())
+	e.Text(string(encoded))
+	_ = r.local.Put(memoryEntry, append(e.Bytes, r.disk.Memory(len(names) > 0)...)) // without it the next run is only slower
+}

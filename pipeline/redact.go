@@ -1,0 +1,24 @@
+package pipeline
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/refig/refig/pipeline/manifest"
+)
+
+var absoluteFolder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[\s"'=(\[])(?:[A-Za-z]:)?(?:/|\\\\)(?:[\pL\pN._~@+-][^/\\"']*(?:/|\\+))+`)
+})
+
+// withoutFolders keeps absolute paths out of records. A short hash stands in for each folder, so a change to one still counts.
+func withoutFolders(text string) string {
+	if !strings.ContainsAny(text, `/\`) {
+		return text
+	}
+	return absoluteFolder().ReplaceAllStringFunc(text, func(match string) string {
+		before := absoluteFolder().FindStringSubmatch(match)[1]
+		return before + "<" + string(manifest.HashOf([]byte(match[len(before):])))[:12] + ">/"
+	})
+}

@@ -1,0 +1,123 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/pipeline/sidecar"
+)
+
+// A State is what a command found or did.
+type State string
+
+// The states of build and check.
+const (
+	Fresh   State = "fresh"
+	Built   State = "built"
+	Removed State = "removed" // an orphan, by build
+	Stale   State = "stale"
+	Altered State = "altered"
+	Orphan  State = "orphaned"
+	Failed  State = "failed" // an error, or a false claim
+)
+
+// The verdicts of verify, from best to worst.
+const (
+	Identical  State = "identical"
+	Equivalent State = "equivalent"
+	Unverified State = "unverified"
+	Differs    State = "differs"
+)
+
+// A Report is the outcome of a build, a check or a verification.
+type Report struct {
+	Figures []Figure         `json:"figures"`
+	Files   []File           `json:"files"` // those that belong to no figure, and orphans
+	Rescued []sidecar.Rescue `json:"rescued,omitempty"`
+}
+
+// A Figure is the outcome for one config.
+type Figure struct {
+	Name     string    `json:"name"`
+	Config   string    `json:"config"`
+	State    State     `json:"state"`
+	Computed []string  `json:"computed"` // another figure's table is named figure.table
+	Drawn    bool      `json:"drawn"`
+	Reasons  []string  `json:"reasons"`
+	Claims   []Claim   `json:"claims"`
+	Notes    []string  `json:"notes,omitempty"`
+	Errors   diag.List `json:"errors,omitempty"`
+}
+
+// A Claim is a claim's value and verdict.
+type Claim struct {
+	Name     string          `json:"name"`
+	Value    json.RawMessage `json:"value"`
+	Text     string          `json:"text"`
+	Expected string          `json:"expected,omitempty"`
+	Holds    bool            `json:"holds"`
+	Line     int             `json:"line,omitempty"` // in the config, for one that is false
+}
+
+// A File is the outcome for a file of out/ that no config accounts for.
+type File struct {
+	Name    string   `json:"name"` // from out/
+	Path    string   `json:"path"` // from the project's root
+	State   State    `json:"state"`
+	Reasons []string `json:"reasons,omitempty"`
+}
+
+// Good reports whether a state is no cause for failure.
+func (s State) Good() bool {
+	return slices.Contains([]State{Fresh, Built, Removed, Identical, Equivalent}, s)
+}
+
+// Has reports whether some figure or file is in a state.
+func (r *Report) Has(match func(State) bool) bool {
+	return slices.ContainsFunc(r.Figures, func(f Figure) bool { return match(f.State) }) ||
+		slices.ContainsFunc(r.Files, func(f File) bool { return match(f.State) })
+}
+
+// OK reports whether all is well.
+func (r *Report) OK() bool { return !r.Has(func(s State) bool { return !s.Good() }) }
+
+// Errors returns the errors of all the figures.
+func (r *Report) Errors() diag.List {
+	var all diag.List
+	for _, f := range r.Figures {
+		all.Add(f.Errors)
+	}
+	return all
+}
+
+func (f *figure) newReport(state State) Figure {
+	return Figure{Name: f.Name, Config: f.At.File, State: state, Computed: []string{}, Reasons: []string{}, Claims: []Claim{}}
+}
+
+// reportClaims adds the claims to a report, and reports whether all hold.
+func (r *run) reportClaims(f *figure, report *Figure, claims []sidecar.Claim) bool {
+	allHold := true
+	for _, c := range claims {
+		entry := Claim{Name: c.Name, Value: c.Value, Text: c.Text, Expected: c.Expected, Holds: c.Holds}
+		if !c.Holds {
+			allHold = false
+			entry.Line = r.locate(f.At.Key("claim").Key(c.Name).Errorf("false"))[0].Line
+			report.Reasons = append(report.Reasons, entry.Falsehood())
+		}
+		report.Claims = append(report.Claims, entry)
+	}
+	return allHold
+}
+
+// Falsehood says how a false claim is false.
+func (c Claim) Falsehood() string {
+	got := string(c.Value)
+	if got == "null" {
+		got = "missing"
+	}
+	if c.Expected != "" {
+		got += ", expected: " + c.Expected
+	}
+	return "claim " + c.Name + " is false: the value is " + got
+}

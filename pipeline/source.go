@@ -1,0 +1,157 @@
+package pipeline
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/refig/refig/figures/read"
+	"github.com/refig/refig/figures/step"
+	"github.com/refig/refig/figures/table"
+	"github.com/refig/refig/pipeline/command"
+	"github.com/refig/refig/pipeline/disk"
+	"github.com/refig/refig/pipeline/manifest"
+	"github.com/refig/refig/pipeline/trust"
+)
+
+// sourced is a table before its steps.
+type sourced struct {
+	rows  *table.Table
+	notes []string
+	ran   bool  // not all of it came from the cache
+	by    *node // the table that asked first
+}
+
+// source returns a table's rows before its steps. all holds the table's inputs.
+func (r *run) source(n *node, all manifest.Inputs) (sourced, error) {
+	s := n.survey()
+	switch n.Source() {
+	case "from":
+		rows, err := n.reads["from"].rows()
+		return sourced{rows: rows, ran: true}, err
+	case "values":
+		rows, err := n.Typed()
+		return sourced{rows: rows, ran: true}, err
+	case "file":
+		return r.readFiles(n)
+	}
+	if s.missing {
+		return sourced{}, n.absentError()
+	}
+	inputs := maps.Clone(s.source)
+	for _, label := range []string{manifest.Table + "input", manifest.Table + "sweep"} {
+		if hash, ok := all[label]; ok {
+			inputs[label] = hash
+		}
+	}
+	return r.once(n, inputs, func() (sourced, error) { return r.sweep(n, inputs) })
+}
+
+// once shares a source among all the tables that declare it alike.
+func (r *run) once(n *node, inputs manifest.Inputs, compute func() (sourced, error)) (sourced, error) {
+	return r.sources.do(inputs.Key(), func() (sourced, error) {
+		source, err := compute()
+		source.by = n
+		return source, err
+	})
+}
+
+func (r *run) readFiles(n *node) (sourced, error) {
+	s := n.survey()
+	if s.missing {
+		return sourced{}, n.absentError()
+	}
+	inputs := maps.Clone(s.source)
+	only, all := step.Needs(n.Steps)
+	if all {
+		only = nil
+	}
+	inputs["only"] = fmt.Sprintf("%q", only)
+	return r.once(n, inputs, func() (sourced, error) {
+		tables, notes, errs := make([]*table.Table, len(s.files)), make([][]string, len(s.files)), make([]error, len(s.files))
+		r.each(len(s.files), func(i int) {
+			errs[i] = r.pool.With(r.ctx, func() error {
+				content, err := r.readInput(s.files[i], disk.Text)
+				if err == nil {
+					tables[i], notes[i], err = read.Table(s.files[i].name, content, n.Options, only)
+				}
+				return err
+			})
+		})
+		source, labels := sourced{ran: true}, make([]string, len(s.files))
+		if err := r.ctx.Err(); err != nil {
+			return source, err
+		}
+		for i, file := range s.files {
+			if errs[i] != nil {
+				return source, n.failure(errs[i])
+			}
+			if file.name == path.Clean(filepath.ToSlash(n.File)) {
+				source.rows, source.notes = tables[i], notes[i]
+				return source, nil
+			}
+			if labels[i] = file.name; filepath.IsAbs(file.name) { // no absolute path may be published
+				base, _ := doublestar.SplitPattern(path.Clean(filepath.ToSlash(n.File)))
+				labels[i] = strings.TrimPrefix(file.name, base+"/")
+			}
+			source.notes = append(source.notes, prefixed(labels[i], notes[i])...)
+		}
+		var err error
+		source.rows, err = read.Stack(labels, tables)
+		return source, n.failure(err)
+	})
+}
+
+// readInput returns the very bytes that the survey hashed.
+func (r *run) readInput(file inputFile, convert func([]byte) []byte) ([]byte, error) {
+	content, err := r.disk.Read(file.name)
+	if err != nil {
+		return nil, err
+	}
+	if content = convert(content); manifest.HashOf(content) != file.hash {
+		return nil, fmt.Errorf("%s changed while refig was running; run it again", file.name)
+	}
+	return content, nil
+}
+
+func (r *run) commandInputs(files []inputFile) ([]command.Input, error) {
+	inputs := make([]command.Input, len(files))
+	for i, file := range files {
+		content, err := r.readInput(file, func(raw []byte) []byte { return raw })
+		if err != nil {
+			return nil, err
+		}
+		info, err := os.Stat(r.disk.Path(file.name))
+		inputs[i] = command.Input{Name: file.name, Content: content, Executable: err == nil && info.Mode()&0o100 != 0}
+	}
+	return inputs, nil
+}
+
+// probe runs a table's version command. What it prints is recorded if it is a short line with no path, and otherwise its hash.
+func (r *run) probe(n *node, files []inputFile) (string, error) {
+	if err := r.allow(trust.Run(n.Version)); err != nil {
+		return "", n.At.Key("version").Wrap(err)
+	}
+	version, err := r.probes.do(manifest.Key(fmt.Sprintf("%q %q", n.Version, files)), func() (string, error) {
+		inputs, err := r.commandInputs(files)
+		if err != nil {
+			return "", err
+		}
+		stdout, stderr, err := command.Run(r.ctx, n.Version, inputs, n.Timeout.Duration)
+		said := strings.TrimSpace(string(stdout))
+		if said == "" { // some tools give their version there
+			said = strings.TrimSpace(string(stderr))
+		}
+		const longest = 80
+		if len(said) > longest || strings.ContainsAny(said, "/\\\n") || said != strings.ToValidUTF8(said, "") {
+			said = string(manifest.HashOf([]byte(said)))[:16]
+		}
+		return said, err
+	})
+	return version, n.At.Key("version").Wrap(err)
+}

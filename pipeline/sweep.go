@@ -1,0 +1,215 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/read"
+	"github.com/refig/refig/figures/sweep"
+	"github.com/refig/refig/figures/table"
+	"github.com/refig/refig/pipeline/command"
+	"github.com/refig/refig/pipeline/manifest"
+	"github.com/refig/refig/pipeline/trust"
+	"github.com/refig/refig/pipeline/work"
+)
+
+// A grid is the points of a sweep.
+type grid struct {
+	points  *table.Table // the parameters; nil if nothing is swept
+	columns *table.Table // what stands before each point's rows: the parameters, and any other columns of a table of points
+	notes   []string
+}
+
+// grid lays out a table's points. swept is the table that it sweeps over, or that table's schema, if there is one.
+func (n *node) grid(swept *table.Table) (grid, error) {
+	if swept == nil {
+		points, err := n.Sweep.Cross(n.model, n.Digits)
+		return grid{points: points, columns: points}, err
+	}
+	at := n.At.Key("sweep")
+	if swept.Len() > sweep.MaxPoints {
+		return grid{}, at.Errorf("the sweep has more than %d points, the limit", sweep.MaxPoints)
+	}
+	if n.model == nil {
+		return grid{points: swept, columns: swept}, nil
+	}
+	points, rest := sweep.Split(swept, n.model)
+	g := grid{points: points, columns: table.New(slices.Clone(points.Columns)...)}
+	var unset []string
+	for _, p := range n.model.Params {
+		if n.Params[p.Name] == nil && points.Column(p.Name) == nil {
+			unset = append(unset, p.Name)
+		}
+	}
+	results := n.model.Schema()
+	for _, c := range rest.Columns {
+		if len(points.Columns) == 0 || diag.Nearest(c.Name, unset) != "" {
+			return g, at.Errorf("%s has no parameter %q, which is a column of %s", n.Model, c.Name, n.Sweep.Table).Suggest(c.Name, unset)
+		}
+		// A model's table is published whole, so it must not carry along the user's private columns.
+		if !n.reads["sweep"].private && (results == nil || results.Column(c.Name) == nil) {
+			g.columns.Columns = append(g.columns.Columns, c)
+		}
+	}
+	if dropped := len(swept.Columns) - len(g.columns.Columns); dropped > 0 {
+		g.notes = []string{fmt.Sprintf("left out %d of the swept table's columns, which are not parameters", dropped)}
+	}
+	return g, nil
+}
+
+// sweep runs a model or a command at each point. inputs holds all that decides its rows.
+func (r *run) sweep(n *node, inputs manifest.Inputs) (sourced, error) {
+	given := map[string]*table.Table{}
+	for _, role := range []string{"input", "sweep"} {
+		if other := n.reads[role]; other != nil {
+			rows, err := other.rows()
+			if given[role] = rows; err != nil {
+				return sourced{}, err
+			}
+		}
+	}
+	g, err := n.grid(given["sweep"])
+	if err != nil {
+		return sourced{}, err
+	}
+	if g.points != nil && g.points.Len() == 0 {
+		return sourced{}, n.At.Key("sweep").Errorf("%s has no rows to sweep over", n.Sweep.Table)
+	}
+	job, err := r.job(n, g, given["input"])
+	if err != nil {
+		return sourced{}, err
+	}
+	_, family := inputs.Split(func(label string) bool { return strings.HasPrefix(label, "sweep.") || label == manifest.Table+"sweep" })
+	job.Family = family.Key()
+	share := r.share
+	if n.feedsSweep && job.Points.Len() <= 1 { // every share needs it
+		share = work.Share{}
+	}
+	outcome, err := r.pool.Do(r.ctx, job, share)
+	if errors.Is(err, work.ErrIncomplete) {
+		n.ran.Lock()
+		defer n.ran.Unlock()
+		n.ran.computed = outcome.Ran > 0
+		return sourced{}, err
+	}
+	if err != nil {
+		return sourced{}, n.pointFailure(err, job.Points)
+	}
+	if n.model != nil {
+		outcome.Rows = sweep.Round(outcome.Rows, n.Digits)
+	}
+	source := sourced{notes: g.notes, ran: outcome.Ran > 0}
+	for _, note := range slices.Sorted(maps.Keys(outcome.Notes)) {
+		if count := outcome.Notes[note]; count < len(outcome.Counts) {
+			note = fmt.Sprintf("%s, at %d of %d points", note, count, len(outcome.Counts))
+		}
+		source.notes = append(source.notes, note)
+	}
+	source.rows, err = sweep.Join(g.columns, outcome.Rows, outcome.Counts)
+	return source, n.failure(err)
+}
+
+func (r *run) job(n *node, g grid, input *table.Table) (*work.Job, error) {
+	job := &work.Job{Points: &table.Table{}}
+	if g.points != nil {
+		job.Points = g.points
+	}
+	if progress := r.options.Events.Progress; progress != nil {
+		job.Progress = func(done, total int) { progress(n.String(), done, total) }
+	}
+	if n.model == nil {
+		return job, r.commandJob(n, job)
+	}
+	if err := n.checkCall(model.Call{Fixed: n.Params, Points: g.points, Input: input}); err != nil {
+		return nil, err
+	}
+	job.Single = n.model.Columns == nil
+	for _, p := range n.model.Params {
+		if job.Staged = job.Staged || p.Shared; p.Shared && job.Points.Column(p.Name) != nil {
+			job.Shared = append(job.Shared, job.Points.Column(p.Name))
+		}
+	}
+	job.Run = func(_ context.Context, points *table.Table) (model.Result, error) {
+		if g.points == nil {
+			points = nil
+		}
+		return n.model.Run(model.Call{Fixed: n.Params, Points: points, Input: input})
+	}
+	return job, nil
+}
+
+func (r *run) commandJob(n *node, job *work.Job) error {
+	if err := r.allow(trust.Run(n.Command)); err != nil {
+		return n.At.Key("command").Wrap(err)
+	}
+	inputs, err := r.commandInputs(n.survey().files)
+	job.Single, job.Stoppable = true, true
+	job.Run = func(ctx context.Context, point *table.Table) (model.Result, error) {
+		params := model.Args{}
+		maps.Copy(params, n.Params)
+		for _, c := range point.Columns {
+			params[c.Name] = []table.Value{c.Value(0)}
+		}
+		stdout, _, err := command.Run(ctx, command.Expand(n.Command, params), inputs, n.Timeout.Duration)
+		if err != nil {
+			return model.Result{}, err
+		}
+		rows, notes, err := read.Table("its output", stdout, n.Options, nil)
+		if err != nil {
+			return model.Result{}, errors.New(err.Error()) // the place to show is the command's
+		}
+		return model.Result{Rows: rows, Counts: []int{rows.Len()}, Notes: map[int][]string{0: notes}}, nil
+	}
+	return n.failure(err)
+}
+
+// pointFailure says at which point a sweep failed.
+func (n *node) pointFailure(err error, points *table.Table) error {
+	where := n.name
+	if failed, ok := errors.AsType[*model.PointError](err); ok && len(points.Columns) > 0 {
+		var values []string
+		for _, c := range points.Columns {
+			values = append(values, c.Name+" = "+c.Value(failed.Point).String())
+		}
+		where += ", at " + strings.Join(values, ", ")
+	}
+	mistake := n.paramMistake(err)
+	mistake.Message = where + ": " + mistake.Message
+	return mistake
+}
+
+func (n *node) checkCall(call model.Call) error {
+	joined, ok := n.model.Check(call).(interface{ Unwrap() []error })
+	if !ok {
+		return nil
+	}
+	var mistakes diag.List
+	for _, err := range joined.Unwrap() {
+		mistakes.Add(n.paramMistake(err))
+	}
+	return mistakes.Err()
+}
+
+// paramMistake places a model's error where the config gives the parameter that it blames.
+func (n *node) paramMistake(err error) *diag.Error {
+	at := n.At.Key(n.Source())
+	blamed, ok := errors.AsType[*model.ParamError](err)
+	if !ok {
+		return at.Errorf("%v", err)
+	}
+	switch _, swept := n.Sweep.Axes[blamed.Param]; {
+	case n.Params[blamed.Param] != nil:
+		at = n.At.Key("params").Key(blamed.Param)
+	case swept:
+		at = n.At.Key("sweep").Key(blamed.Param)
+	case blamed.Param == "input" && n.Input != "":
+		at = n.At.Key("input")
+	}
+	return at.Errorf("%v", err).Suggest(blamed.Wrong, blamed.Choices)
+}
