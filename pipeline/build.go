@@ -25,7 +25,7 @@ func (p *Project) Build(ctx context.Context, options BuildOptions) (*Report, err
 	r := p.begin(ctx, building)
 	defer r.close()
 	r.force = options.Force
-	if report := r.recall(options.Names); report != nil && !r.force {
+	if report := r.recall(options.Names); report != nil {
 		return report, nil
 	}
 	figures, statuses, err := r.prepare(options.Names)
@@ -52,7 +52,7 @@ func (r *run) build(figures []*figure, statuses []*status, all bool) (*Report, e
 	outcomes, built, outputs := make([]Figure, len(figures)), make([]*sidecar.Record, len(figures)), sync.OnceValue(r.out.Outputs)
 	r.each(len(figures), func(i int) {
 		f := figures[i]
-		if statuses[i].fresh() && !r.force {
+		if statuses[i].fresh() {
 			outcomes[i] = r.reportStatus(f, statuses[i])
 		} else if outcomes[i], built[i] = r.buildFigure(f, statuses[i], outputs()[f.Name]); built[i] == nil && r.ctx.Err() != nil {
 			outcomes[i] = Figure{}

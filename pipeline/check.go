@@ -15,8 +15,14 @@ import (
 // Check reports what in out/ is stale, altered, missing or orphaned, and which claims are false, for the named figures or all.
 // It computes nothing, runs no command and writes nothing in out/. The error holds the mistakes in configs.
 func (p *Project) Check(ctx context.Context, names ...string) (*Report, error) {
-	r := p.begin(ctx, looking)
+	return p.Plan(ctx, BuildOptions{Names: names})
+}
+
+// Plan is Check for what Build would do with these options.
+func (p *Project) Plan(ctx context.Context, options BuildOptions) (*Report, error) {
+	r, names := p.begin(ctx, looking), options.Names
 	defer r.close()
+	r.force = options.Force
 	if report := r.recall(names); report != nil {
 		return report, nil
 	}
@@ -96,7 +102,9 @@ func (r *run) status(f *figure) *status {
 		s.stale = []string{r.whyNoRecord(f.Name)}
 		return s
 	}
-	s.stale = append(s.stale, f.removedTables()...)
+	if s.stale = append(s.stale, f.removedTables()...); r.force {
+		s.stale = append(s.stale, "forced")
+	}
 	for _, file := range f.record.Files() {
 		if err := r.out.Check(file); errors.Is(err, sidecar.ErrMissing) {
 			s.missing = append(s.missing, err.Error())

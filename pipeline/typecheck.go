@@ -17,7 +17,7 @@ func (r *run) inspect(figures []*figure) ([]*status, error) {
 	statuses, found := make([]*status, len(figures)), make([]diag.List, len(figures))
 	r.each(len(figures), func(i int) {
 		// What was built from these very inputs has been checked before.
-		if statuses[i] = r.status(figures[i]); !statuses[i].fresh() || r.force || r.mode == verifying {
+		if statuses[i] = r.status(figures[i]); !statuses[i].fresh() || r.mode == verifying {
 			found[i] = r.typecheck(figures[i])
 		}
 	})

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/hbollon/go-edlib"
 )
 
 // A Place is a spot in a file. In a config it is first known by its keys;
@@ -84,7 +84,7 @@ func Nearest(wrong string, choices []string) string {
 		if len(wrong) > longestName || len(choice) > longestName {
 			continue
 		}
-		d := levenshtein.ComputeDistance(strings.ToLower(wrong), strings.ToLower(choice))
+		d := edlib.OSADamerauLevenshteinDistance(strings.ToLower(wrong), strings.ToLower(choice))
 		if d < least && d < max(len(wrong), len(choice)) {
 			best, least = choice, d
 		}

@@ -73,9 +73,13 @@ func (r *runner) supervise(ctx context.Context, finished <-chan struct{}) {
 	}
 	ticker := time.NewTicker(heartbeat)
 	defer ticker.Stop()
+	told := false
 	for started, stored := time.Now(), time.Now(); ; {
 		select {
 		case <-finished:
+			if told {
+				r.tell()
+			}
 			return
 		case <-cancelled:
 			return
@@ -85,13 +89,17 @@ func (r *runner) supervise(ctx context.Context, finished <-chan struct{}) {
 			r.store()
 			stored = time.Now()
 		}
-		if r.job.Progress != nil {
-			r.mu.Lock()
-			done := len(r.results) - len(r.order) + r.done
-			r.mu.Unlock()
-			r.job.Progress(done, len(r.results))
+		if told = r.job.Progress != nil; told {
+			r.tell()
 		}
 	}
+}
+
+func (r *runner) tell() {
+	r.mu.Lock()
+	done := len(r.results) - len(r.order) + r.done
+	r.mu.Unlock()
+	r.job.Progress(done, len(r.results))
 }
 
 // take returns the points of up to size units, and the first of those units.

@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/pipeline"
+)
+
+// reporting is how one command's report ends.
+type reporting struct {
+	summary func(*pipeline.Report) string
+	passes  func(*pipeline.Report) bool // Report.OK by default
+}
+
+func (a *app) reportFlags(command *cobra.Command) {
+	command.Flags().BoolVar(&a.json, "json", false, "print the report as one JSON object")
+}
+
+// report runs a build, a check or a verification, and shows its outcome.
+func (a *app) report(how reporting, run func(*pipeline.Project) (*pipeline.Report, error)) error {
+	progress := a.watchProgress()
+	project, err := a.open()
+	var report *pipeline.Report
+	if err == nil {
+		report, err = run(project)
+	}
+	progress.end()
+	summary := ""
+	if report == nil {
+		report = &pipeline.Report{Figures: []pipeline.Figure{}, Files: []pipeline.File{}}
+	} else if err == nil {
+		summary = how.summary(report)
+	}
+	if a.json {
+		encoder := json.NewEncoder(a.stdout)
+		encoder.SetEscapeHTML(false)
+		err = errors.Join(err, encoder.Encode(struct {
+			*pipeline.Report
+			Summary string    `json:"summary,omitempty"`
+			Errors  diag.List `json:"errors,omitempty"`
+		}{report, summary, diag.All(err)}))
+	} else {
+		printFiles(a.stdout, report)
+	}
+	if errors.Is(err, context.Canceled) {
+		return err
+	}
+	mistakes := append(report.Errors(), diag.All(err)...)
+	if a.printMistakes(mistakes); summary != "" && !a.json {
+		fmt.Fprintln(a.stdout, summary)
+	}
+	switch {
+	case len(mistakes) > 0:
+		return exitMistake
+	case how.passes == nil && !report.OK(), how.passes != nil && !how.passes(report):
+		return exitWrong
+	}
+	return nil
+}
+
+const stateWidth = len(pipeline.Equivalent)
+
+// printEntry prints a line about a figure or a file, and its details below.
+func printEntry(w io.Writer, state pipeline.State, headline string, details []string) {
+	const most = 12
+	if len(details) > most {
+		details = append(details[:most-1:most-1], fmt.Sprintf("and %d more (--json has them all)", len(details)-most+1))
+	}
+	text := fmt.Sprintf("%-*s %s\n", stateWidth, state, headline)
+	for _, detail := range details {
+		text += fmt.Sprintf("%*s   %s\n", stateWidth, "", detail)
+	}
+	fmt.Fprint(w, printable(text))
+}
+
+func printFigure(w io.Writer, f pipeline.Figure) {
+	var work []string
+	if f.State == pipeline.Fresh && len(f.Notes) == 0 {
+		return
+	}
+	if len(f.Computed) > 0 {
+		work = append(work, "computed "+strings.Join(f.Computed, ", "))
+	}
+	if f.Drawn {
+		work = append(work, "drawn")
+	}
+	if len(work) > 0 {
+		f.Name += " (" + strings.Join(work, "; ") + ")"
+	}
+	printEntry(w, f.State, f.Name, slices.Concat(f.Reasons, f.Notes))
+}
+
+func printFiles(w io.Writer, r *pipeline.Report) {
+	for _, file := range r.Files {
+		if !file.State.Good() || file.State == pipeline.Removed {
+			printEntry(w, file.State, file.Path, file.Reasons)
+		}
+	}
+	for _, rescue := range r.Rescued {
+		printEntry(w, "rescued", rescue.From+" was not as refig wrote it, and is now "+rescue.To, nil)
+	}
+}
+
+// tally sums up a report: "27 figures: 1 built, 26 fresh; 60 of 60 claims hold."
+func tally(r *pipeline.Report, states ...pipeline.State) string {
+	counts, claims, holding, wrongFiles := map[pipeline.State]int{}, 0, 0, 0
+	for _, f := range r.Figures {
+		counts[f.State]++
+		for _, c := range f.Claims {
+			if claims++; c.Holds {
+				holding++
+			}
+		}
+	}
+	var parts []string
+	for _, state := range states {
+		if counts[state] > 0 {
+			parts = append(parts, fmt.Sprint(counts[state], " ", state))
+		}
+	}
+	text := formula.Count(len(r.Figures), "figure")
+	if len(parts) > 0 {
+		text += ": " + strings.Join(parts, ", ")
+	}
+	if claims > 0 {
+		text += fmt.Sprintf("; %d of %d claims hold", holding, claims)
+	}
+	for _, file := range r.Files {
+		if !file.State.Good() {
+			wrongFiles++
+		}
+	}
+	if wrongFiles > 0 {
+		text += "; " + formula.Count(wrongFiles, "other file") + " amiss"
+	}
+	return text + "."
+}
