@@ -37,7 +37,7 @@ func (j *job) makeAxes() {
 			// The facets of a plan have the same axes, whatever rows each happens to have.
 			model := whole[planned{p.plan, d}]
 			if model == nil {
-				model = p.plan.gather(d, slices.DeleteFunc(slices.Clone(all), func(q *panel) bool { return q.plan != p.plan }))
+				model = p.gather(d, slices.DeleteFunc(slices.Clone(all), func(q *panel) bool { return q.plan != p.plan }))
 				whole[planned{p.plan, d}] = model
 			}
 			if len(model.vectors) == 0 && d >= right {

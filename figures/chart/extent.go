@@ -121,7 +121,7 @@ func (s *series) extend(extent *scale.Extent, v *vector) {
 
 // grounded reports whether the series rises from zero, as bars and areas do.
 func (s *series) grounded() bool {
-	return s.mark.grounded && !(s.mark.joins && s.hasInterval())
+	return s.mark.grounded && (!s.mark.joins || !s.hasInterval())
 }
 
 // admit returns an error if the vector holds a value that has no place on the axis.

@@ -179,6 +179,8 @@ func (g *grid) natural(p *panel, width vg.Length) vg.Length {
 		height = vg.Length(max(n*pitch, min(n*(pitch+6), 100), 40))
 	case p.hasGrid():
 		height = min(times(width, 0.85), 190)
+	case g.cols > 1 && len(g.panels) > g.cols:
+		height = min(times(width, 0.8), tallestStacked+10)
 	case g.cols > 1:
 		height = min(times(width, 0.8), max(times(width, 0.66), 112), tallest)
 	case len(g.panels) > 1:

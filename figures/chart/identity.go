@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -11,13 +10,14 @@ import (
 
 // An identity says which series look alike. Its names are typeset source.
 type identity struct {
-	hue     string      // series of one hue share a colour and a key in the legend; empty for a series with no name
-	pattern string      // series of one pattern share a dash, a marker and a grey key; often empty
-	value   table.Value // its value in the color column, if that has a key for each
-	grouped bool        // it has such a value
-	titled  bool        // its hue is the author's own label
-	silent  bool        // it has no key
-	leader  *series     // the series whose colour it takes, having no name of its own
+	hue      string      // series of one hue share a colour and a key in the legend; empty for a series with no name
+	pattern  string      // series of one pattern share a dash, a marker and a grey key; often empty
+	value    table.Value // its value in the color column, if that has a key for each
+	grouped  bool        // it has such a value
+	titled   bool        // its hue is the author's own label
+	silent   bool        // it has no key
+	landmark bool        // it is a few points on other series, named by their own text
+	leader   *series     // the series whose colour it takes, having no name of its own
 }
 
 // identify names a series by its layer's label, its columns and its group.
@@ -99,15 +99,19 @@ func (s *series) bare() bool {
 
 // adopt finds a leader for each of a panel's series that has no name, and names the rest by their columns if they need telling apart.
 func (p *panel) adopt() {
-	var leaders, orphans []*series
+	var leaders, orphans, followers []*series
 	for _, layer := range p.byLayer() {
 		for _, s := range layer {
 			switch {
-			case s.mark.role != leader || s.mark.grid || s.shade != nil:
+			case s.mark.role == annotation || s.mark.grid || s.shade != nil:
 			case s.hue != "":
-				leaders = append(leaders, s)
-			case s.nth > 0:
+				if s.mark.role == leader {
+					leaders = append(leaders, s)
+				}
+			case s.nth > 0 && s.Color == "":
 				s.leader = layer[s.element]
+			case s.mark.role == follower:
+				followers = append(followers, s)
 			default:
 				orphans = append(orphans, s)
 			}
@@ -118,6 +122,8 @@ func (p *panel) adopt() {
 		i := slices.IndexFunc(leaders, s.sameValues)
 		if i >= 0 && !leaders[i].grouped && (leaders[i].mark != s.mark || s.use < 0) {
 			s.leader = leaders[i]
+		} else if s.mark.dotted && len(s.Text) > 0 && slices.ContainsFunc(p.series, func(t *series) bool { return t.mark.joins }) {
+			s.landmark = true
 		} else {
 			leaders = append(leaders, s)
 		}
@@ -127,19 +133,15 @@ func (p *panel) adopt() {
 			s.hue = names[i]
 		}
 	}
-	var followers []*series
-	for _, s := range p.series {
-		if s.mark.role == follower && s.hue == "" && s.shade == nil {
-			followers = append(followers, s)
-		}
-	}
 	leaders = slices.DeleteFunc(leaders, func(s *series) bool { return s.grouped })
 	for i, s := range followers {
 		s.leader = s.nearest(leaders, i*len(leaders)/len(followers))
 	}
 	for _, s := range p.series {
 		if s.leader != nil {
-			s.leader = cmp.Or(s.leader.leader, s.leader)
+			for s.leader.leader != nil {
+				s.leader = s.leader.leader
+			}
 			s.hue = s.leader.hue
 			s.silent = s.silent || s.leader.silent
 		}

@@ -164,7 +164,6 @@ func (j *job) makeLegends() {
 
 // outside arranges the legend that stands outside the frames, if there is one, and takes its room from the page.
 func (j *job) outside(width vg.Length, taken *margins) *legend {
-	const gap = 4
 	if len(j.legends) != 1 || j.legends[0].side == "" {
 		return nil
 	}
@@ -172,13 +171,13 @@ func (j *job) outside(width vg.Length, taken *margins) *legend {
 	switch l.side {
 	case "right":
 		j.arrange(l, 1, false, width/3)
-		taken.right += l.size.X + 2*gap
+		taken.right += l.size.X + 2*outsideGap
 	default:
 		j.flow(l, width)
 		if l.side == "top" {
-			taken.top += l.size.Y + gap
+			taken.top += l.size.Y + outsideGap
 		} else {
-			taken.bottom += l.size.Y + gap
+			taken.bottom += l.size.Y + outsideGap
 		}
 	}
 	if l.size.X > width {
@@ -189,15 +188,12 @@ func (j *job) outside(width vg.Length, taken *margins) *legend {
 
 // drawOutside draws a legend beside the box that holds the panels, lined up with their frames.
 func (j *job) drawOutside(l *legend, box vg.Rectangle) {
-	const gap = 4
-	first, last := j.panels[0].frame, j.panels[j.columns()-1].frame
-	x := min(max((first.Min.X+last.Max.X-l.size.X)/2, box.Min.X), box.Max.X-l.size.X)
-	corner := point(x, box.Max.Y+gap)
+	corner := point(j.centred(l.size.X), box.Max.Y+outsideGap)
 	switch l.side {
 	case "bottom":
 		corner.Y = pad
 	case "right":
-		corner = point(box.Max.X-l.size.X, max(first.Max.Y-l.size.Y, box.Min.Y))
+		corner = point(box.Max.X-l.size.X, max(j.panels[0].frame.Max.Y-l.size.Y, box.Min.Y))
 		if l.size.Y > box.Size().Y {
 			j.errs.Add(j.figure.At.Key("legend").Errorf("the legend is higher than the figure").Hintf(`raise the height, or use legend = "top"`))
 		}

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"github.com/refig/refig/figures/chart/room"
 	"github.com/refig/refig/figures/diag"
 )
 
@@ -42,7 +43,12 @@ func fillBetween(p *pen, s *series, l look, route func(run []vg.Point) []vg.Poin
 			c = l.faded(stackOpacity)
 		}
 	}
-	for _, run := range s.runs(func(i int) bool { return !math.IsNaN(float64(s.at(lows[i].X+highs[i].X, lows[i].Y+highs[i].Y).Y)) }) {
+	var cut []vg.Point // a point of each run that lies wholly beyond the frame
+	for _, run := range s.runs(func(i int) bool { return !math.IsNaN(float64(s.rise(lows[i]) + s.rise(highs[i]))) }) {
+		seen := func(i int) bool { return room.Overlap(room.Grow(between(lows[i], highs[i]), 0.5), p.panel.frame) }
+		if first, last := run[0], run[len(run)-1]; !slices.ContainsFunc(run, seen) && !room.Overlap(between(lows[first], highs[last]), p.panel.frame) {
+			cut = append(cut, highs[run[len(run)/2]])
+		}
 		if len(run) == 1 {
 			p.stroke(look{color: l.color, opacity: 0.4}.line(2*p.venue.line), lows[run[0]], highs[run[0]])
 			continue
@@ -52,6 +58,8 @@ func fillBetween(p *pen, s *series, l look, route func(run []vg.Point) []vg.Poin
 		p.fill(c, slices.Concat(route(take(highs, run)), back))
 	}
 	if s.mark.role == follower {
+		p.begin(p.part.name+" ends", strokes)
+		p.beyond(l, cut)
 		p.trace(s, highs)
 	}
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
@@ -62,7 +63,8 @@ func drawBars(p *pen, s *series) {
 	p.trace(s, heads)
 	p.begin(p.part.name+" ends", strokes)
 	p.beyond(s.look, heads)
-	if lo, hi := s.v.axis.scale.Range(); lo < 0 && hi > 0 && s.nth+s.element == 0 {
+	rest := p.panel.series[slices.Index(p.panel.series, s)+1:]
+	if lo, hi := s.v.axis.scale.Range(); lo < 0 && hi > 0 && (len(rest) == 0 || rest[0].layer != s.layer) {
 		from, to := p.ends(s.u.axis)
 		p.stroke(p.hairline(ink.Axis), s.at(from, p.base(s.v.axis)), s.at(to, p.base(s.v.axis)))
 	}
@@ -96,7 +98,14 @@ func labelBar(p *pen, s *series, i int, box vg.Rectangle, tips [2]vg.Point, rise
 	if missing(tip) {
 		tip = point(centre(box).X+rise.X/2, centre(box).Y+rise.Y/2)
 	}
-	side := map[[2]bool]string{{false, false}: "above", {false, true}: "below", {true, false}: "right", {true, true}: "left"}[[2]bool{s.horizontal, rise.X+rise.Y < 0}]
+	ways := [2]string{"above", "below"}
+	if s.horizontal {
+		ways = [2]string{"right", "left"}
+	}
+	side := ways[0]
+	if rise.X+rise.Y < 0 {
+		side = ways[1]
+	}
 	n.color = ink.Black
 	n.around(nearest(p.panel.frame, tip), noteGap-0.5+s.at(1, 0).Y, s.Side, side)
 	if side == "above" && n.width > box.Size().X+2 && s.slots > 1 { // narrow bars take their text upright

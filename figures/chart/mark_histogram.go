@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"github.com/refig/refig/figures/chart/ink"
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/scale"
 	"github.com/refig/refig/figures/summary"
@@ -72,7 +71,7 @@ func drawHistogram(p *pen, s *series) {
 	var top, underside, outside []vg.Point
 	for i := range s.rows {
 		from, to := p.place(s.u, i), p.place(s.u2, i)
-		foot, head := s.at(feet[i].X, feet[i].Y).Y, s.at(heads[i].X, heads[i].Y).Y
+		foot, head := s.rise(feet[i]), s.rise(heads[i])
 		if missing(point(from, to)) { // the values beyond the bins
 			if least, greatest := p.ends(s.u.axis); counts.Value(s.rows[i]).Number() > 0 && math.IsNaN(float64(from)) {
 				outside = append(outside, s.at(2*least-greatest, foot))
@@ -86,7 +85,7 @@ func drawHistogram(p *pen, s *series) {
 		}
 		top, underside = append(top, s.at(from, head), s.at(to, head)), append(underside, s.at(from, foot), s.at(to, foot))
 		heads[i] = s.at((from+to)/2, head)
-		if beyond := nearest(p.panel.frame, heads[i]); s.at(beyond.X, beyond.Y).Y != head && head != foot {
+		if s.rise(nearest(p.panel.frame, heads[i])) != head && head != foot {
 			outside = append(outside, heads[i])
 		}
 	}
@@ -99,5 +98,5 @@ func drawHistogram(p *pen, s *series) {
 	}
 	p.trace(s, heads)
 	p.begin(p.part.name+" ends", strokes)
-	p.beyond(look{color: ink.Fade(s.look.color, 1)}, outside)
+	p.beyond(s.look, outside)
 }

@@ -23,6 +23,11 @@ func drawLine(p *pen, s *series, route func(run []vg.Point) []vg.Point) {
 		fillBetween(p, s, look{color: s.look.color}, route)
 		p.part = line
 	}
+	const crowd = 20 // lines in one look, which are then faint so that their density shows
+	l := s.look
+	if s.Group != "" && len(p.panel.series) > crowd {
+		l.opacity = cmp.Or(l.opacity, 0.4)
+	}
 	points := p.project(s, s.v)
 	var seen [][]vg.Point
 	var alone []vg.Point
@@ -32,7 +37,7 @@ func drawLine(p *pen, s *series, route func(run []vg.Point) []vg.Point) {
 			alone = append(alone, through[0])
 			continue
 		}
-		pieces := p.curve(s.look.line(p.weight(s)), route(through))
+		pieces := p.curve(l.line(p.weight(s)), route(through))
 		if seen = append(seen, pieces...); len(pieces) == 0 {
 			alone = append(alone, through[0], through[len(through)/2], through[len(through)-1])
 		}

@@ -43,6 +43,10 @@ func (p *pen) segments(s *series) (rows []int, segments [][2]vg.Point) {
 		if segment := [2]vg.Point{a, b}; !missing(a) && !missing(b) && !seen[segment] {
 			seen[segment], rows, segments = true, append(rows, i), append(segments, segment)
 		}
+		if len(segments) > MaxRules {
+			p.errs.Add(s.At.Errorf("the layer has more than the limit of %d %ss", MaxRules, s.Mark).Hintf("choose rows with where"))
+			return nil, nil
+		}
 	}
 	return rows, segments
 }

@@ -12,15 +12,15 @@ var stepMark = mark{
 func (s *series) stairs(run []vg.Point) []vg.Point {
 	stairs := append(make([]vg.Point, 0, 3*len(run)), run[0])
 	for i := 1; i < len(run); i++ {
-		from, to := s.at(run[i-1].X, run[i-1].Y), s.at(run[i].X, run[i].Y) // as u and v
-		rise := to.X
+		from, to := run[i-1], run[i]
+		riser := s.run(to)
 		switch s.Step {
 		case "before":
-			rise = from.X
+			riser = s.run(from)
 		case "middle":
-			rise = (from.X + to.X) / 2
+			riser = (s.run(from) + s.run(to)) / 2
 		}
-		stairs = append(stairs, s.at(rise, from.Y), s.at(rise, to.Y), run[i])
+		stairs = append(stairs, s.at(riser, s.rise(from)), s.at(riser, s.rise(to)), to)
 	}
 	return stairs
 }

@@ -137,6 +137,10 @@ func (p *pen) drawNotes() {
 			end := nearest(room.Grow(box, 1), n.subject)
 			p.stroke(p.hairline(ink.Fade(n.color, 0.6)), toward(n.subject, end, p.venue.marker/2+1), end)
 		}
+		// Dark text needs a pale ground on bars and cells.
+		if size := box.Size(); !n.spare && p.panel.hasSolids() && 5*p.room.Ink(box) > int(size.X)*int(size.Y) {
+			p.wash(ink.Fade(ink.White, 0.85), corners(room.Grow(box, 0.75)))
+		}
 		p.write(n.words, c.corner, c.angle, n.color)
 	}
 }
@@ -195,4 +199,10 @@ func (p *pen) label(s *series, points []vg.Point, gap vg.Length, preferred strin
 			p.add(n)
 		}
 	}
+}
+
+func (p *panel) hasSolids() bool {
+	return slices.ContainsFunc(p.series, func(s *series) bool {
+		return s.mark.depth == backdrop || s.Stack || s.mark.grounded && s.mark.slotted
+	})
 }

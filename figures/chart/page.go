@@ -102,7 +102,7 @@ func (j *job) tryPage() bool {
 
 	j.pen = j.newPen(nil, vg.Rectangle{Max: j.page})
 	j.pen.begin("title", furniture)
-	j.pen.write(heading, point(pad+(width-heading.width)/2, top+taken.top-pad-heading.height), level, ink.Black)
+	j.pen.write(heading, point(j.centred(heading.width), top+taken.top-pad-heading.height), level, ink.Black)
 	if outside != nil {
 		j.drawOutside(outside, boxAt(pad, taken.bottom, width, height))
 	}
@@ -110,6 +110,12 @@ func (j *job) tryPage() bool {
 		j.drawPanel(p)
 	}
 	return len(j.errs) == 0 && !slices.ContainsFunc(j.legends, func(l *legend) bool { return l != outside && !j.drawInside(l) })
+}
+
+// centred returns where something of the given width starts if it is centred on the frames, as far as the page allows.
+func (j *job) centred(width vg.Length) vg.Length {
+	first, last := j.panels[0].frame, j.panels[j.columns()-1].frame
+	return max(min((first.Min.X+last.Max.X-width)/2, snap(j.page.X)-pad-width), pad)
 }
 
 // drawPanel draws all of a panel but its legend.

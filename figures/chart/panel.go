@@ -54,12 +54,7 @@ func (j *job) facets(p *plan) (facets [][]table.Value, across int) {
 	for _, name := range p.Facet {
 		var values []table.Value
 		for _, l := range p.layers {
-			s := j.selectRows(l)
-			if columns := columnsOf(s.table, name); len(columns) > 0 {
-				for _, rows := range partition(s.rows, columns) {
-					values = append(values, columns[0].Value(rows[0]))
-				}
-			}
+			values = append(values, j.selectRows(l).values(name)...)
 		}
 		if values = distinct(values, nil); len(values) == 0 {
 			values = []table.Value{{}}

@@ -100,21 +100,6 @@ func (p *pen) clip(line []vg.Point) [][]vg.Point {
 	return pieces
 }
 
-// curve draws a line of data, which may be long, and returns what is seen of it.
-func (p *pen) curve(style draw.LineStyle, line []vg.Point) [][]vg.Point {
-	pieces := p.clip(line)
-	for _, piece := range pieces {
-		if p.room != nil {
-			p.room.Line(piece)
-		}
-		p.do(func(picture *canvas.Picture) {
-			(&draw.Canvas{Canvas: picture}).SetLineStyle(style)
-			picture.Polyline(piece)
-		})
-	}
-	return pieces
-}
-
 // stroke draws a few straight pieces, with sharp corners.
 func (p *pen) stroke(style draw.LineStyle, line ...vg.Point) {
 	if slices.ContainsFunc(line, missing) {

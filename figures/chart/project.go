@@ -43,6 +43,12 @@ func (s *series) at(u, v vg.Length) vg.Point {
 	return point(u, v)
 }
 
+// run returns a point's place along a series' u.
+func (s *series) run(at vg.Point) vg.Length { return s.at(at.X, at.Y).X }
+
+// rise returns a point's place along a series' v.
+func (s *series) rise(at vg.Point) vg.Length { return s.at(at.X, at.Y).Y }
+
 // slot returns how far a series stands from the centre of its slot, and half the width that it has.
 func (p *pen) slot(s *series) (offset, half vg.Length) {
 	const filled, widest = 0.78, 44

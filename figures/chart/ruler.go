@@ -98,6 +98,7 @@ func (p *panel) hides(d dimension) bool {
 // chooseTicks returns ticks whose labels fit. Names under the frame are wrapped, then slanted, then stood
 // upright, and numbers among them thinned out, until they do.
 func (j *job) chooseTicks(p *panel, r *ruler, length vg.Length) ([]tick, error) {
+	const mostSlanted = 12 // of numbers
 	style, limit := j.style(p.small), max(j.page.X/4, 60)
 	names := r.options.Kind == scale.Category || len(r.TickLabels) > 0
 	if r.dimension == left {
@@ -135,7 +136,7 @@ func (j *job) chooseTicks(p *panel, r *ruler, length vg.Length) ([]tick, error) 
 	if r.dimension == bottom {
 		ticks, err = try(level, length/vg.Length(max(1, len(r.options.Labels)))-3)
 		for _, angle := range []slant{diagonal, upright} {
-			if crowded(err) && !(r.counts() && len(ticks) > 12) {
+			if crowded(err) && (!r.counts() || len(ticks) <= mostSlanted) {
 				ticks, err = try(angle, 2*limit)
 			}
 		}

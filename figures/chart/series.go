@@ -48,7 +48,7 @@ type series struct {
 	table      *table.Table
 	rows       []int
 	element    int // its place in the layer's lists
-	nth        int // its place among the values of the layer's color column
+	nth        int // its place among the values of the layer's color column or, with none, among its groups
 	horizontal bool
 
 	u, u2, v, v2, low, high *vector

@@ -13,9 +13,10 @@ import (
 
 // Distances in a legend, in points.
 const (
-	sampleGap = 3.5
-	columnGap = 9
-	rowGap    = 1.75
+	sampleGap  = 3.5
+	columnGap  = 9
+	rowGap     = 1.75
+	outsideGap = 4 // from the panels
 )
 
 // A sheet is a legend's layout. Its places are measured from the top left corner, downward.
@@ -45,11 +46,20 @@ func (j *job) arrange(l *legend, cols int, inline bool, limit vg.Length) {
 		}
 	}
 	rows := (len(l.keys) + cols - 1) / cols
-	widths, above, below := make([]vg.Length, cols), make([]vg.Length, rows), make([]vg.Length, rows)
+	type cell struct{ row, col int }
+	cells := make([]cell, len(l.keys))
+	widths, above, below := make([]vg.Length, len(l.keys)), make([]vg.Length, rows), make([]vg.Length, rows)
 	for i, k := range l.keys {
+		if i > 0 {
+			cells[i] = cell{cells[i-1].row + 1, cells[i-1].col}
+			if cells[i].row == rows || cols > 1 && k.kind == patternKey && l.keys[i-1].kind != patternKey {
+				cells[i] = cell{0, cells[i].col + 1}
+			}
+		}
+		row, col := cells[i].row, cells[i].col
 		k.words = j.wrap(k.at, k.name, style, limit-l.sample-sampleGap)
-		widths[i/rows] = max(widths[i/rows], l.sample+sampleGap+k.words.width)
-		above[i%rows], below[i%rows] = max(above[i%rows], k.words.height-k.words.middle), max(below[i%rows], k.words.middle)
+		widths[col] = max(widths[col], l.sample+sampleGap+k.words.width)
+		above[row], below[row] = max(above[row], k.words.height-k.words.middle), max(below[row], k.words.middle)
 	}
 	var start vg.Point
 	switch l.captionY = l.caption.height - l.caption.middle; {
@@ -63,7 +73,7 @@ func (j *job) arrange(l *legend, cols int, inline bool, limit vg.Length) {
 	l.size = point(l.caption.width, l.captionY+l.caption.middle)
 	at := start
 	for i := range l.keys {
-		row, col := i%rows, i/rows
+		row, col := cells[i].row, cells[i].col
 		if row == 0 && col > 0 {
 			at = point(at.X+widths[col-1]+columnGap, start.Y)
 		}

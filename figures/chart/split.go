@@ -16,6 +16,7 @@ type selection struct {
 	table  *table.Table
 	rows   []int
 	shaded bool                // its color column is shown on a colour bar
+	ranks  map[string]int      // the place of each value of its color column
 	facets map[[2]string][]int // its rows by their values in the facet's columns; nil with no such column
 }
 
@@ -44,6 +45,12 @@ func (j *job) selectRows(l *layer) *selection {
 		j.errs.Add(l.At.Errorf("the layer has no rows to draw"))
 	}
 	s.shaded = l.Color != "" && l.shaded(s.table.Column(l.Color), s.rows)
+	if l.Color != "" && !s.shaded && (len(l.Style) > 1 || l.Dash != "") {
+		s.ranks = map[string]int{}
+		for i, v := range distinct(s.values(l.Color), l.plan.Color.Order) {
+			s.ranks[v.String()] = i
+		}
+	}
 	if columns := columnsOf(s.table, l.plan.Facet...); len(columns) > 0 {
 		s.facets = map[[2]string][]int{}
 		for _, rows := range partition(s.rows, columns) {
@@ -51,6 +58,17 @@ func (j *job) selectRows(l *layer) *selection {
 		}
 	}
 	return s
+}
+
+// values returns each value that the selected rows have in a column, if the table has it.
+func (s *selection) values(name string) []table.Value {
+	var values []table.Value
+	for _, c := range columnsOf(s.table, name) {
+		for _, rows := range partition(s.rows, []*table.Column{c}) {
+			values = append(values, c.Value(rows[0]))
+		}
+	}
+	return values
 }
 
 func facetKey(p *plan, t *table.Table, value func(i int, c *table.Column) table.Value) (key [2]string) {
@@ -156,12 +174,19 @@ func (j *job) split(l *layer, facet []table.Value) []*series {
 		j.errs.Add(l.At.Errorf("the layer has %d series, more than the limit of %d", n, MaxSeries).Hintf("filter or summarize its table"))
 		return nil
 	}
+	if l.mark.grid && len(parts) > MaxKeys {
+		j.errs.Add(l.At.Key("color").Errorf("the column has %d different values to tell apart, more than the limit of %d", len(parts), MaxKeys))
+		return nil
+	}
 	if l.Color != "" {
 		compare := inOrder(l.plan.Color.Order)
 		slices.SortStableFunc(parts, func(a, b []int) int { return compare(color.Value(a[0]), color.Value(b[0])) })
 	}
 	var all []*series
 	for nth, part := range parts {
+		if l.Color != "" {
+			nth = selected.ranks[color.Value(part[0]).String()]
+		}
 		for element := range l.elements() {
 			s := &series{layer: l, table: t, rows: part, element: element, nth: nth, horizontal: l.horizontal(t), slots: 1}
 			if l.mark.read != nil {
@@ -189,7 +214,7 @@ func (j *job) fill(at diag.Place, template string, source func(name string) (*ta
 		}
 		first := c.Value(rows[0])
 		for _, row := range rows {
-			if other := c.Value(row); other != first && !(other.Missing() && first.Missing()) {
+			if other := c.Value(row); other != first && other.String() != first.String() {
 				j.errs.Add(at.Errorf("{{%s}} has several values here, such as %q and %q", name, first, other).
 					Hintf("group the rows by it with color or facet, or choose some with where"))
 				break

@@ -41,7 +41,7 @@ func (p *pen) feet(s *series) []vg.Point {
 		if s.v2 != nil && !math.IsNaN(s.v2.values[i]) {
 			foot = p.place(s.v2, i)
 		}
-		feet[i] = s.at(s.at(at.X, at.Y).X, foot)
+		feet[i] = s.at(s.run(at), foot)
 	}
 	return feet
 }

@@ -23,9 +23,9 @@ var named = []struct {
 	color color.NRGBA
 }{
 	{"blue", rgb(0x1463a5)},
-	{"orange", rgb(0xeb9412)},
-	{"green", rgb(0x009673)},
-	{"purple", rgb(0x7d1f52)},
+	{"orange", rgb(0xf09d1c)},
+	{"green", rgb(0x12a17c)},
+	{"purple", rgb(0x6e1446)},
 	{"sky", rgb(0x6cbdec)},
 	{"red", rgb(0xcf4a12)},
 	{"black", Black},

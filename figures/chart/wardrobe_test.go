@@ -61,3 +61,16 @@ func TestLegendLeavesAFullFrame(t *testing.T) {
 		}
 	}
 }
+
+func TestGroupsAndFacetsKeepTheirLooks(t *testing.T) {
+	const data = `data.d.values = { x = [1, 2, 1, 2, 1, 2], g = ["a", "a", "b", "b", "b", "b"], f = [1, 1, 1, 1, 2, 2] }` + "\n"
+	l := mustLayOut(t, data+`layer = [{ mark = "band", x = "x", low = 0, high = "f", group = "g" }]`, "")
+	if len(l.Series) != 2 || l.Series[0].Color != l.Series[1].Color {
+		t.Errorf("groups differ: %v", l.Series)
+	}
+	l = mustLayOut(t, data+`facet = "f"
+		layer = [{ mark = "line", x = "x", y = "x", color = "g", style = [{ color = "red" }, { color = "pink" }] }]`, "")
+	if len(l.Series) != 3 || l.Series[1] != l.Series[2] || l.Series[0].Color == l.Series[1].Color {
+		t.Errorf("b differs between facets: %v", l.Series)
+	}
+}

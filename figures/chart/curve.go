@@ -1,0 +1,51 @@
+package chart
+
+import (
+	"math"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/refig/refig/figures/canvas"
+	"github.com/refig/refig/figures/chart/room"
+)
+
+// curve draws a line of data, which may be long, and returns what is seen of it.
+//
+// A noisy line may leave the frame a great many times. Its pieces are joined again out of sight,
+// since only a whole line can be thinned out.
+func (p *pen) curve(style draw.LineStyle, line []vg.Point) [][]vg.Point {
+	const long = 2000
+	frame, clipper := p.area.Rectangle, p
+	hidden := len(line) > long && !p.holds(line)
+	if hidden {
+		clipper = &pen{area: draw.Canvas{Rectangle: room.Grow(frame, snap(style.Width))}}
+	}
+	pieces := clipper.clip(line)
+	for _, piece := range pieces {
+		p.room.Line(piece)
+	}
+	p.do(func(picture *canvas.Picture) {
+		(&draw.Canvas{Canvas: picture}).SetLineStyle(style)
+		if hidden {
+			picture.Clip(frame, func() { picture.Polyline(rejoin(pieces, frame)) })
+			return
+		}
+		for _, piece := range pieces {
+			picture.Polyline(piece)
+		}
+	})
+	return pieces
+}
+
+// rejoin returns pieces as one line, with a gap wherever the way from one to the next would cross the frame.
+func rejoin(pieces [][]vg.Point, frame vg.Rectangle) []vg.Point {
+	var line []vg.Point
+	for _, piece := range pieces {
+		if len(line) > 0 && room.Overlap(between(line[len(line)-1], piece[0]), frame) {
+			line = append(line, point(vg.Length(math.NaN()), 0))
+		}
+		line = append(line, piece...)
+	}
+	return line
+}
