@@ -113,7 +113,7 @@ func (j *job) drawInside(l *legend) bool {
 					all = all[:chosen+4]
 				}
 				for i, spot := range all {
-					if box := room.Grow(spot, clearance); !p.pen.room.Open(box) || p.pen.room.Ink(box) > 0 {
+					if !p.pen.room.Open(room.Grow(spot, clearance)) || p.pen.room.Ink(room.Grow(spot, 2*clearance)) > 0 {
 						continue
 					}
 					near := p.pen.room.Ink(room.Grow(spot, 4*clearance)) // of the free places, take the airiest
