@@ -17,6 +17,10 @@ import (
 type BuildOptions struct {
 	Names []string // all the figures by default
 	Force bool     // compute and draw even what is fresh
+
+	// Looking is told of each file or folder, by its absolute path, before the build looks at it.
+	// Opened is told where out/ is, once it may be used. Each may be nil.
+	Looking, Opened func(path string)
 }
 
 // Build computes and draws what is stale, and publishes it. One figure's failure stands in the report and does not stop the others.
@@ -24,7 +28,7 @@ type BuildOptions struct {
 func (p *Project) Build(ctx context.Context, options BuildOptions) (*Report, error) {
 	r := p.begin(ctx, building)
 	defer r.close()
-	r.force = options.Force
+	r.force, r.disk.Looking, r.opened = options.Force, options.Looking, options.Opened
 	if report := r.recall(options.Names); report != nil {
 		return report, nil
 	}

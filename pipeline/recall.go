@@ -33,6 +33,9 @@ func (r *run) recall(names []string) *Report {
 	d := cache.Decoder{Bytes: r.local.Get(memoryEntry)}
 	identity, encoded := d.Text(), d.Text()
 	r.disk.Recall(d.Bytes)
+	if r.disk.Looking != nil || r.opened != nil { // only a whole run can tell them
+		return nil
+	}
 	var report Report
 	if len(names) > 0 || r.force || encoded == "" || identity != r.identity() || !r.disk.Unchanged() || json.Unmarshal([]byte(encoded), &report) != nil {
 		return nil

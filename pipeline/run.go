@@ -44,6 +44,8 @@ type run struct {
 	force bool
 	share work.Share
 
+	opened func(out string)
+
 	disk     *disk.Root
 	local    *cache.Cache // .refig, which also remembers what the last run saw
 	pool     *work.Pool
@@ -103,6 +105,9 @@ func (r *run) open() (err error) {
 	}
 	if err := r.settings.At.Key("out").Wrap(r.disk.Confine(r.settings.Out)); err != nil {
 		return err
+	}
+	if r.opened != nil {
+		r.opened(r.disk.Path(r.settings.Out))
 	}
 	r.out, err = sidecar.Scan(r.disk, r.settings.Out)
 	return err

@@ -28,6 +28,8 @@ type Root struct {
 
 	// Outside decides whether a path that leaves the root may be used, given where it leads.
 	Outside func(name, target string) error
+	// Looking, if set, is called with a path of this machine before it is looked at.
+	Looking func(path string)
 
 	past map[string]sighting // from an earlier run
 	mu   sync.Mutex

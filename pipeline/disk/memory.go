@@ -31,6 +31,9 @@ func (s sighting) matches(now sighting) bool { return s.Settled && s.signature =
 
 // look takes a file's signature, which must come before reading it.
 func (r *Root) look(name string) sighting {
+	if r.Looking != nil {
+		r.Looking(r.Path(name))
+	}
 	now := time.Now().UnixNano()
 	var s sighting
 	s.signature, s.err = stat(r.Path(name))
