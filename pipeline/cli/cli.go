@@ -99,9 +99,13 @@ Exit status: 0 all is well; 1 something is stale, differs, or a claim is false;
 		a.verifyCommand(),
 		a.tableCommand(),
 		a.modelsCommand(),
+		a.graphCommand(),
+		a.initCommand(),
+		a.schemaCommand(),
 		a.trustCommand(),
 		a.versionCommand(),
 	)
+	a.completeNames(root)
 	return root
 }
 

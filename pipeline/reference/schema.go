@@ -1,0 +1,186 @@
+package reference
+
+import (
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/spec"
+	"github.com/refig/refig/figures/sweep"
+	"github.com/refig/refig/figures/table"
+)
+
+// A Schema is a JSON Schema of draft 7, the one that most editors know. It is ready for encoding/json.
+type Schema struct {
+	Draft       string `json:"$schema,omitempty"`
+	Title       string `json:"title,omitempty"`
+	Description string `json:"description,omitempty"`
+	Ref         string `json:"$ref,omitempty"`
+	Type        string `json:"type,omitempty"`
+
+	Enum    []string `json:"enum,omitempty"`
+	Pattern string   `json:"pattern,omitempty"`
+	Min     *float64 `json:"minimum,omitempty"`
+	Above   *float64 `json:"exclusiveMinimum,omitempty"`
+	Max     *float64 `json:"maximum,omitempty"`
+	Below   *float64 `json:"exclusiveMaximum,omitempty"`
+
+	Items        *Schema            `json:"items,omitempty"`
+	Properties   map[string]*Schema `json:"properties,omitempty"`
+	Others       any                `json:"additionalProperties,omitempty"` // false, or a *Schema
+	Required     []string           `json:"required,omitempty"`
+	Dependencies map[string]*Schema `json:"dependencies,omitempty"`
+
+	AllOf []*Schema `json:"allOf,omitempty"`
+	AnyOf []*Schema `json:"anyOf,omitempty"`
+	OneOf []*Schema `json:"oneOf,omitempty"`
+	If    *Schema   `json:"if,omitempty"`
+	Then  *Schema   `json:"then,omitempty"`
+
+	Definitions definitions `json:"definitions,omitempty"`
+}
+
+// FigureSchema describes a figure's config. A table's params and sweep are those of the model that it names.
+func FigureSchema(models []*model.Model) *Schema {
+	s := document("A refig figure", reflect.TypeFor[spec.Figure]())
+	t := s.Definitions[reflect.TypeFor[spec.Table]().String()]
+	t.Dependencies = map[string]*Schema{}
+	for _, key := range spec.ShapeOf(reflect.TypeFor[spec.Table]()).Keys {
+		if strings.HasPrefix(key.Tag.Get("doc"), "Source:") {
+			t.OneOf = append(t.OneOf, having(key.Name)...)
+		} else if sources := key.Sources(); sources != nil {
+			t.Dependencies[key.Name] = &Schema{AnyOf: having(sources...)}
+		}
+	}
+	for _, m := range models {
+		t.Properties["model"].Enum = append(t.Properties["model"].Enum, m.Name)
+		t.AllOf = append(t.AllOf, s.Definitions.ofModel(m))
+	}
+	return s
+}
+
+// SettingsSchema describes refig.toml.
+func SettingsSchema() *Schema { return document("refig.toml", reflect.TypeFor[spec.Settings]()) }
+
+func document(title string, t reflect.Type) *Schema {
+	d := definitions{}
+	s := d.ofShape(spec.ShapeOf(t))
+	s.Draft, s.Title, s.Definitions = "http://json-schema.org/draft-07/schema#", title, d
+	return s
+}
+
+func having(keys ...string) (each []*Schema) {
+	for _, key := range keys {
+		each = append(each, &Schema{Required: []string{key}})
+	}
+	return each
+}
+
+// definitions holds the schema of each struct, by the name of its type.
+type definitions map[string]*Schema
+
+// of follows the cases of spec's decoder.
+func (d definitions) of(t reflect.Type, tag reflect.StructTag) *Schema {
+	switch kind := t.Kind(); {
+	case t == spec.FormulaType, spec.IsText(t):
+		return &Schema{Type: "string"}
+	case t == spec.ValueType:
+		return anyOf(&Schema{Type: "string"}, &Schema{Type: "number"}, &Schema{Type: "boolean"})
+	case kind == reflect.Pointer:
+		return d.of(t.Elem(), tag)
+	case kind == reflect.Slice:
+		return oneOrMore(d.of(t.Elem(), tag))
+	case kind == reflect.Map:
+		return &Schema{Type: "object", Others: d.of(t.Elem(), tag)}
+	case kind == reflect.Struct:
+		if _, begun := d[t.String()]; !begun {
+			d[t.String()] = nil // a struct may hold itself
+			d[t.String()] = d.ofShape(spec.ShapeOf(t))
+		}
+		return &Schema{Ref: "#/definitions/" + t.String()}
+	case kind == reflect.String:
+		return &Schema{Type: "string", Enum: strings.FieldsFunc(tag.Get("enum"), func(r rune) bool { return r == '|' })}
+	case kind == reflect.Bool:
+		return orFormula(&Schema{Type: "boolean"})
+	}
+	number := &Schema{Type: "integer", Min: bound(tag, "min"), Above: bound(tag, "above"), Max: bound(tag, "max")}
+	if t.Kind() == reflect.Float64 {
+		number.Type = "number"
+	}
+	return orFormula(number)
+}
+
+func (d definitions) ofShape(shape *spec.Shape) *Schema {
+	s := closedObject()
+	for _, key := range shape.Keys {
+		s.Properties[key.Name] = d.ofKey(key)
+		if key.Tag.Get("required") == "true" {
+			s.Required = append(s.Required, key.Name)
+		}
+	}
+	if shape.Rest != nil {
+		s = d.ofKey(*shape.Rest)
+	}
+	if shape.Short != nil {
+		return anyOf(s, d.ofKey(*shape.Short))
+	}
+	return s
+}
+
+func (d definitions) ofKey(key spec.Key) *Schema {
+	return described(d.of(key.Type, key.Tag), key.Tag.Get("doc"))
+}
+
+// ofModel narrows a table that names the model.
+func (d definitions) ofModel(m *model.Model) *Schema {
+	params, axes := closedObject(), closedObject()
+	for _, p := range m.Params {
+		about := strings.TrimSpace(p.Doc + " (" + domain(p) + "; " + presence(p) + ")")
+		params.Properties[p.Name] = described(ofParam(p), about)
+		axis := d.of(reflect.TypeFor[sweep.Axis](), "")
+		axes.Properties[p.Name] = described(axis, about)
+	}
+	// With no type, the rule lets a table's name stand for a sweep.
+	axes.Type = ""
+	narrowed := &Schema{Description: m.Doc, Properties: map[string]*Schema{"params": params, "sweep": axes}}
+	if m.NeedsInput {
+		narrowed.Required = []string{"input"}
+	}
+	return &Schema{If: &Schema{Required: []string{"model"}, Properties: map[string]*Schema{"model": {Enum: []string{m.Name}}}}, Then: narrowed}
+}
+
+func ofParam(p model.Param) *Schema {
+	s := &Schema{Enum: p.Enum, Type: map[table.Type]string{table.Number: "number", table.Integer: "integer", table.Bool: "boolean", table.Text: "string"}[p.Type]}
+	for _, b := range p.Bounds {
+		*map[string]**float64{"≥": &s.Min, ">": &s.Above, "≤": &s.Max, "<": &s.Below}[b.Relation] = &b.Limit
+	}
+	if s = orFormula(s); p.List {
+		return oneOrMore(s)
+	}
+	return s
+}
+
+// described wraps a reference, since draft 7 ignores whatever stands beside one.
+func described(s *Schema, description string) *Schema {
+	if s.Ref != "" {
+		s = &Schema{AllOf: []*Schema{s}}
+	}
+	s.Description = description
+	return s
+}
+
+func closedObject() *Schema {
+	return &Schema{Type: "object", Properties: map[string]*Schema{}, Others: false}
+}
+
+func anyOf(choices ...*Schema) *Schema { return &Schema{AnyOf: choices} }
+func oneOrMore(s *Schema) *Schema      { return anyOf(s, &Schema{Type: "array", Items: s}) }
+func orFormula(s *Schema) *Schema      { return anyOf(s, &Schema{Type: "string", Pattern: "^="}) }
+
+func bound(tag reflect.StructTag, name string) *float64 {
+	if limit, err := strconv.ParseFloat(tag.Get(name), 64); err == nil {
+		return &limit
+	}
+	return nil
+}
