@@ -9,7 +9,7 @@ import (
 )
 
 var absoluteFolder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|[\s"'=(\[])(?:[A-Za-z]:)?(?:/|\\\\)(?:[\pL\pN._~@+-][^/\\"']*(?:/|\\+))+`)
+	return regexp.MustCompile(`(^|[\s"'=(\[])(?:[A-Za-z]:[/\\]+|/|\\\\+)(?:[\pL\pN._~@+-][^/\\"']*(?:/|\\+))+`)
 })
 
 // withoutFolders keeps absolute paths out of records. A short hash stands in for each folder, so a change to one still counts.

@@ -29,11 +29,11 @@ type publishedSheet struct {
 
 // stamp is all that a reader of a sidecar depends on: its bytes, and the types that they are read as.
 func stamp(s sidecar.Sidecar) string {
-	types := make([]string, len(s.Columns))
-	for i, h := range s.Columns {
-		types[i] = string(h.Type)[:2]
+	text := string(s.SHA256) + " "
+	for _, h := range s.Columns {
+		text += fmt.Sprintf("%.2s", h.Type)
 	}
-	return string(s.SHA256) + " " + strings.Join(types, "")
+	return text
 }
 
 // loadFonts puts the user's fonts into the settings, and returns their hashes.

@@ -24,7 +24,7 @@ type sourced struct {
 	rows  *table.Table
 	notes []string
 	ran   bool  // not all of it came from the cache
-	by    *node // the table that asked first
+	by    *node // for a sweep, the table that asked first
 }
 
 // source returns a table's rows before its steps. all holds the table's inputs.
@@ -49,13 +49,9 @@ func (r *run) source(n *node, all manifest.Inputs) (sourced, error) {
 			inputs[label] = hash
 		}
 	}
-	return r.once(n, inputs, func() (sourced, error) { return r.sweep(n, inputs) })
-}
-
-// once shares a source among all the tables that declare it alike.
-func (r *run) once(n *node, inputs manifest.Inputs, compute func() (sourced, error)) (sourced, error) {
+	// All the tables that declare a source alike share it.
 	return r.sources.do(inputs.Key(), func() (sourced, error) {
-		source, err := compute()
+		source, err := r.sweep(n, inputs)
 		source.by = n
 		return source, err
 	})
@@ -72,7 +68,7 @@ func (r *run) readFiles(n *node) (sourced, error) {
 		only = nil
 	}
 	inputs["only"] = fmt.Sprintf("%q", only)
-	return r.once(n, inputs, func() (sourced, error) {
+	return r.sources.do(inputs.Key(), func() (sourced, error) {
 		tables, notes, errs := make([]*table.Table, len(s.files)), make([][]string, len(s.files)), make([]error, len(s.files))
 		r.each(len(s.files), func(i int) {
 			errs[i] = r.pool.With(r.ctx, func() error {

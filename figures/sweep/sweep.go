@@ -131,7 +131,7 @@ func Round(rows *table.Table, digits int) *table.Table {
 		if column.Type == table.Number {
 			values := make([]float64, len(column.Floats))
 			for i, x := range column.Floats {
-				values[i] = portable.Round(x, digits) + 0 // −0 becomes 0
+				values[i] = portable.Round(x, digits)
 			}
 			rounded.Columns[j] = table.Numbers(column.Name, values)
 		}
