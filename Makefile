@@ -1,7 +1,7 @@
 GO ?= go
 export CGO_ENABLED ?= 0
 
-.PHONY: figures check verify test lint bin/refig
+.PHONY: figures check verify test lint dist bin/refig
 
 # Rebuild whatever is stale in out/.
 figures: bin/refig
@@ -16,6 +16,23 @@ test:
 lint:
 	$(GO) vet ./...
 	golangci-lint run
+
+# An archive for each platform, with the licence of every library in the program.
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
+dist: $(PLATFORMS:%=dist-%)
+
+dist-%: export GOOS = $(word 1,$(subst -, ,$*))
+dist-%: export GOARCH = $(word 2,$(subst -, ,$*))
+dist-%:
+	rm -rf dist/refig-$* && mkdir -p dist/refig-$*
+	$(GO) build -trimpath -ldflags='-s -w' -o dist/refig-$*/ ./cmd/refig
+	cp -R README.md LICENSE NOTICE.md CHANGELOG.md docs dist/refig-$*/
+	$(GO) list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/refig | sort -u | \
+	  while read -r module dir; do \
+	    find "$$dir" -maxdepth 1 -type f \( -iname '*licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) | sort | \
+	      while read -r file; do printf '\n===== %s =====\n\n' "$$module"; cat "$$file"; done; \
+	  done > dist/refig-$*/THIRD-PARTY-LICENSES
+	tar -C dist -czf dist/refig-$*.tar.gz refig-$* && rm -r dist/refig-$*
 
 # Go knows best whether the program is stale.
 bin/refig:

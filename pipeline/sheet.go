@@ -22,10 +22,37 @@ type sheet struct {
 	name  string
 	holds string
 
-	wanted  []string      // if pruned: the names that layers and claims read
+	wanted  []want        // if pruned: the names that layers and claims read
 	summary *summary.Spec // if it summarizes for a layer
 	claim   *claim.Claim  // if it summarizes for a claim
 	whole   *sheet        // for a summary of a table that is published too
+}
+
+// A want is a name that is read. That of a var is exact: the var n must not publish a column N.
+type want struct {
+	name  string
+	exact bool
+}
+
+func (w want) label() string {
+	if w.exact {
+		return "var " + w.name
+	}
+	return "column " + w.name
+}
+
+func wants(columns []string, formulas ...*formula.Formula) (all []want) {
+	for _, name := range columns {
+		all = append(all, want{name: name})
+	}
+	for _, f := range formulas {
+		if f != nil {
+			for _, name := range f.Names() {
+				all = append(all, want{name, f.HasValue(name)})
+			}
+		}
+	}
+	return all
 }
 
 func (s *sheet) path() string { return sidecar.SidecarPath(s.node.fig.Name, s.name) }
@@ -48,7 +75,7 @@ func (f *figure) planSheets() {
 		case use.Summary != nil:
 			s = f.summarySheet(&sheet{node: n, name: string(use.Summary.Kind), summary: use.Summary})
 		default:
-			s = f.rowSheet(n, use.Columns...)
+			s = f.rowSheet(n, wants(use.Columns, use.Where)...)
 		}
 		f.useSheets = append(f.useSheets, s)
 	}
@@ -67,21 +94,21 @@ func (f *figure) planSheets() {
 		case c.IsSummary() && n.private && !n.Publish:
 			f.claimSheets[name] = f.summarySheet(&sheet{node: n, name: strings.ReplaceAll(name, ".", "-"), claim: c})
 		default:
-			f.claimSheets[name] = f.rowSheet(n, c.Names()...)
+			f.claimSheets[name] = f.rowSheet(n, wants(nil, c.Value, c.Where)...)
 		}
 	}
 	f.nameSheets()
 }
 
 // rowSheet returns the sheet of a table's rows, which is to hold some columns.
-func (f *figure) rowSheet(n *node, columns ...string) *sheet {
+func (f *figure) rowSheet(n *node, columns ...want) *sheet {
 	i := slices.IndexFunc(f.sheets, func(s *sheet) bool { return s.node == n && s.holds != sidecar.Summary })
 	if i < 0 {
 		i, f.sheets = len(f.sheets), append(f.sheets, &sheet{node: n, name: n.name, holds: sidecar.Whole})
 	}
 	s := f.sheets[i]
 	if n.private && !n.Publish {
-		s.holds, s.wanted = sidecar.Pruned, slices.Compact(slices.Sorted(slices.Values(append(s.wanted, columns...))))
+		s.holds, s.wanted = sidecar.Pruned, append(s.wanted, columns...)
 	}
 	return s
 }
@@ -118,9 +145,6 @@ func (f *figure) nameSheets() {
 	slices.SortFunc(f.sheets, func(a, b *sheet) int { return strings.Compare(a.name, b.name) })
 }
 
-// wantedLabel is the input that lists the names that a pruned sidecar serves.
-const wantedLabel = "columns"
-
 func (s *sheet) inputs(rows manifest.Hash) manifest.Inputs {
 	inputs := manifest.Inputs{manifest.Table + "rows": string(rows), "holds": s.holds}
 	packages := []string{code.Module + "/figures/tablecsv"}
@@ -132,7 +156,9 @@ func (s *sheet) inputs(rows manifest.Hash) manifest.Inputs {
 		spec.Flatten(inputs, "claim", claim.Claim{Value: s.claim.Value, Where: s.claim.Where})
 		packages = append(packages, code.Module+"/figures/claim")
 	case s.holds == sidecar.Pruned:
-		inputs[wantedLabel] = fmt.Sprintf("%q", s.wanted)
+		for _, w := range s.wanted {
+			inputs[w.label()] = "in use"
+		}
 	}
 	_ = addCode(inputs, packages...) // refig's own packages are all registered, as a test shows
 	return inputs
@@ -154,7 +180,7 @@ func (s *sheet) derive(rows *table.Table) (published *table.Table, notes []strin
 		rows = table.New(column)
 	case s.holds == sidecar.Pruned:
 		rows = table.New(slices.DeleteFunc(slices.Clone(rows.Columns), func(c *table.Column) bool {
-			return !slices.ContainsFunc(s.wanted, func(name string) bool { return rows.Column(name) == c })
+			return !slices.ContainsFunc(s.wanted, func(w want) bool { return w.name == c.Name || !w.exact && rows.Column(w.name) == c })
 		})...)
 	}
 	if err != nil {
@@ -177,9 +203,8 @@ func (r *run) reusable(s *sheet, rows manifest.Hash) *sidecar.Sidecar {
 		}
 	}
 	for _, old := range r.known().sidecars[rows] {
-		covers := s.holds == sidecar.Pruned && old.Holds != sidecar.Summary && !slices.ContainsFunc(s.wanted, func(name string) bool {
-			return !strings.Contains(old.Inputs[wantedLabel], fmt.Sprintf("%q", name)) &&
-				!slices.ContainsFunc(old.Columns, func(h tablecsv.Heading) bool { return h.Name == name })
+		covers := s.holds == sidecar.Pruned && old.Holds != sidecar.Summary && !slices.ContainsFunc(s.wanted, func(w want) bool {
+			return old.Inputs[w.label()] == "" && !slices.ContainsFunc(old.Columns, func(h tablecsv.Heading) bool { return h.Name == w.name })
 		})
 		if (old.Key == key || covers) && r.out.Check(old.File) == nil {
 			return &old

@@ -17,6 +17,9 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	layerOf := func(pkg string) int {
 		parts := strings.Split(strings.TrimPrefix(pkg, code.Module+"/"), "/")
+		if i := slices.Index(layers, strings.Join(parts, "/")); i >= 0 {
+			return i
+		}
 		return slices.Index(layers, strings.Join(parts[:min(2, len(parts))], "/"))
 	}
 	for line := range strings.Lines(string(run(t, repository, nil, "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./..."))) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/formula"
 	"github.com/refig/refig/figures/summary"
 	"github.com/refig/refig/figures/table"
 )
@@ -125,8 +126,9 @@ func isSet(b *bool) bool { return b != nil && *b }
 type Use struct {
 	At      diag.Place
 	Table   string
-	Columns []string      // every name that the layer may read, sorted; those that the table lacks are to be ignored
-	Summary *summary.Spec // if not nil, the layer is drawn from this summary of the table
+	Columns []string         // every name that the layer may read, sorted; those that the table lacks are to be ignored
+	Where   *formula.Formula // it also reads any column that has exactly the name of one of its vars
+	Summary *summary.Spec    // if not nil, the layer is drawn from this summary of the table
 }
 
 // Uses lists, in a fixed order, what the figure reads from the tables of the given names.
@@ -135,7 +137,7 @@ func (f *Figure) Uses(tables []string) ([]Use, error) {
 	_, readers := f.plans()
 	uses := make([]Use, len(readers))
 	for i, l := range readers {
-		use := Use{At: l.At, Table: l.Data, Summary: l.summary()}
+		use := Use{At: l.At, Table: l.Data, Where: l.Where, Summary: l.summary()}
 		use.Columns = slices.Concat(l.names(), l.plan.Facet, fieldsOf(l.plan.Title))
 		slices.Sort(use.Columns)
 		use.Columns = slices.Compact(use.Columns)
@@ -168,7 +170,7 @@ func (l *layer) names() []string {
 		names = append(names, fieldsOf(template)...)
 	}
 	if l.Where != nil {
-		names = append(names, l.Where.Names()...)
+		names = append(names, slices.DeleteFunc(slices.Clone(l.Where.Names()), l.Where.HasValue)...)
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
