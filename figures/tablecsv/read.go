@@ -28,26 +28,63 @@ func Headings(t *table.Table) []Heading {
 	return headings
 }
 
+// chunkSize is about how many bytes one core decodes at a time.
+const chunkSize = 1 << 19
+
 // Decode reads a sidecar that must have the given columns.
 func Decode(content []byte, headings []Heading) (*table.Table, error) {
 	if len(headings) == 0 {
 		return &table.Table{}, nil
 	}
+	if chunks := cut(content); len(chunks) > 1 {
+		parts := make([]*table.Table, len(chunks))
+		if inParallel(len(chunks), func(i int) (err error) {
+			parts[i], err = decodeRows(chunks[i], headings, i == 0)
+			return err
+		}) == nil {
+			return table.Stack(parts...)
+		}
+	}
+	return decodeRows(content, headings, true) // only the whole knows the number of a bad row
+}
+
+// cut divides content at line ends that are outside quotes.
+func cut(content []byte) (chunks [][]byte) {
+	for len(content) > 0 {
+		end := min(len(content), chunkSize)
+		quotes := bytes.Count(content[:end], []byte{'"'})
+		for line := range bytes.Lines(content[end:]) {
+			end += len(line)
+			if quotes += bytes.Count(line, []byte{'"'}); quotes%2 == 0 {
+				break
+			}
+		}
+		chunks, content = append(chunks, content[:end]), content[end:]
+	}
+	return chunks
+}
+
+func decodeRows(content []byte, headings []Heading, headed bool) (*table.Table, error) {
 	reader := csv.NewReader(bytes.NewReader(content))
 	reader.ReuseRecord = true
-	header, err := reader.Read()
-	if err != nil {
-		return nil, fmt.Errorf("its header cannot be read: %w", err)
-	}
-	if len(header) != len(headings) {
-		return nil, fmt.Errorf("it has %d columns, not %d", len(header), len(headings))
-	}
-	t := &table.Table{}
-	for i, h := range headings {
-		if unguard(header[i]) != h.Name {
-			return nil, fmt.Errorf("its column %d is %q, not %q", i+1, header[i], h.Name)
+	if headed {
+		if err := checkHeader(reader, headings); err != nil {
+			return nil, err
 		}
-		t.Columns = append(t.Columns, &table.Column{Name: h.Name, Type: h.Type})
+	}
+	reader.FieldsPerRecord = len(headings)
+	t, most := &table.Table{}, min(bytes.Count(content, []byte{'\n'}), len(content)/len(headings))
+	for _, h := range headings {
+		c := &table.Column{Name: h.Name, Type: h.Type}
+		switch h.Type {
+		case table.Number:
+			c.Floats = make([]float64, 0, most)
+		case table.Text:
+			c.Texts = make([]string, 0, most)
+		default:
+			c.Ints = make([]int64, 0, most)
+		}
+		t.Columns = append(t.Columns, c)
 	}
 	for row := 1; ; row++ {
 		cells, err := reader.Read()
@@ -65,6 +102,22 @@ func Decode(content []byte, headings []Heading) (*table.Table, error) {
 			c.Append(v)
 		}
 	}
+}
+
+func checkHeader(reader *csv.Reader, headings []Heading) error {
+	header, err := reader.Read()
+	if err != nil {
+		return fmt.Errorf("its header cannot be read: %w", err)
+	}
+	if len(header) != len(headings) {
+		return fmt.Errorf("it has %d columns, not %d", len(header), len(headings))
+	}
+	for i, h := range headings {
+		if header[i] != strings.ReplaceAll(guard(h.Name), "\r\n", "\n") { // as any reader of CSV has it
+			return fmt.Errorf("its column %d is %q, not %q", i+1, header[i], h.Name)
+		}
+	}
+	return nil
 }
 
 func unguard(cell string) string {
@@ -88,12 +141,27 @@ func parse(cell string, t table.Type) (v table.Value, ok bool) {
 	case table.Bool:
 		return table.BoolValue(cell == "true"), cell == "true" || cell == "false"
 	case table.Time:
-		layout := time.RFC3339Nano
-		if len(cell) == len(time.DateOnly) {
-			layout = time.DateOnly
-		}
-		moment, err := time.Parse(layout, cell)
+		moment, err := parseTime(cell)
 		return table.TimeValue(moment), err == nil
 	}
 	return table.TextValue(unguard(cell)), t == table.Text
+}
+
+// parseTime reads a year of any size or sign, which time.Parse does not, as the calendar repeats every 400 years.
+func parseTime(cell string) (time.Time, error) {
+	shift := 0
+	if end := 1 + strings.IndexByte(cell[1:], '-'); end != len("2006") {
+		year, err := strconv.Atoi(cell[:end])
+		if err != nil {
+			return time.Time{}, err
+		}
+		near := 2000 + year%400
+		cell, shift = strconv.Itoa(near)+cell[end:], year-near
+	}
+	layout := time.RFC3339Nano
+	if len(cell) == len(time.DateOnly) {
+		layout = time.DateOnly
+	}
+	moment, err := time.Parse(layout, cell)
+	return moment.AddDate(shift, 0, 0), err
 }

@@ -4,8 +4,13 @@
 package tablecsv
 
 import (
+	"bytes"
+	"errors"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/table"
@@ -43,10 +48,26 @@ func Published(t *table.Table) *table.Table {
 	return published
 }
 
+// blockCells is how many cells one core encodes at a time.
+const blockCells = 1 << 16
+
 // Encode returns the CSV of a published table.
 func Encode(t *table.Table) []byte {
-	b := make([]byte, 0, 64+12*t.Len()*len(t.Columns))
-	for row := -1; row < t.Len(); row++ {
+	const header = -1
+	rows := max(1, blockCells/max(1, len(t.Columns)))
+	blocks := make([][]byte, t.Len()/rows+1)
+	_ = inParallel(len(blocks), func(i int) error {
+		from := header + i*rows
+		blocks[i] = encodeRows(t, from, min(from+rows, t.Len()))
+		return nil
+	})
+	return bytes.Join(blocks, nil)
+}
+
+// encodeRows returns the rows from one to just before another. Row −1 is the header.
+func encodeRows(t *table.Table, from, to int) []byte {
+	b := make([]byte, 0, 12*(to-from)*len(t.Columns))
+	for row := from; row < to; row++ {
 		start := len(b)
 		for j, c := range t.Columns {
 			if j > 0 {
@@ -69,6 +90,16 @@ func Encode(t *table.Table) []byte {
 	return b
 }
 
+// inParallel runs n jobs on all cores, and returns an error if any failed.
+func inParallel(n int, job func(i int) error) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 1; i < n; i++ {
+		group.Go(func() error { return job(i) })
+	}
+	return errors.Join(job(0), group.Wait())
+}
+
 // guarded reports whether text is written behind an apostrophe: it would run as a formula
 // in a spreadsheet, or would be mistaken for text that was guarded for that reason.
 func guarded(text string) bool {
@@ -76,10 +107,15 @@ func guarded(text string) bool {
 	return text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0
 }
 
-func appendText(b []byte, text string) []byte {
+func guard(text string) string {
 	if guarded(text) {
-		text = "'" + text
+		return "'" + text
 	}
+	return text
+}
+
+func appendText(b []byte, text string) []byte {
+	text = guard(text)
 	if !strings.ContainsAny(text, ",\"\r\n;\t") { // some spreadsheets split at the last two
 		return append(b, text...)
 	}
