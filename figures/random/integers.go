@@ -40,16 +40,31 @@ func (s *Stream) Choice(n, k int) []int {
 		shuffleTail(all, k, s.IntN)
 		return all[n-k:]
 	}
-	// Floyd's algorithm.
-	chosen := make([]int, 0, k)
-	taken := make(map[int]bool, k)
-	for last := n - k; last < n; last++ {
-		pick := s.IntN(last + 1)
-		if taken[pick] {
-			pick = last
+	// Floyd's algorithm. Where a bit for each of the n is affordable, it is far quicker than a map.
+	const bitsPerPick = 512
+	var take func(pick int) (fresh bool)
+	if n/bitsPerPick <= k {
+		taken := make([]uint64, n/64+1)
+		take = func(pick int) bool {
+			before := taken[pick/64]
+			taken[pick/64] |= 1 << (pick % 64)
+			return taken[pick/64] != before
 		}
-		taken[pick] = true
-		chosen = append(chosen, pick)
+	} else {
+		taken := make(map[int]bool, k)
+		take = func(pick int) bool {
+			before := len(taken)
+			taken[pick] = true
+			return len(taken) != before
+		}
+	}
+	chosen := make([]int, k)
+	for i := range chosen {
+		last := n - k + i
+		if chosen[i] = s.IntN(last + 1); !take(chosen[i]) {
+			chosen[i] = last
+			take(last)
+		}
 	}
 	shuffleTail(chosen, k, s.IntN)
 	return chosen
