@@ -1,7 +1,7 @@
 GO ?= go
 export CGO_ENABLED ?= 0
 
-.PHONY: figures check verify test lint dist bin/refig
+.PHONY: figures check verify test lint bench dist bin/refig
 
 # Rebuild whatever is stale in out/.
 figures: bin/refig
@@ -33,6 +33,10 @@ dist-%:
 	      while read -r file; do printf '\n===== %s =====\n\n' "$$module"; cat "$$file"; done; \
 	  done > dist/refig-$*/THIRD-PARTY-LICENSES
 	tar -C dist -czf dist/refig-$*.tar.gz refig-$* && rm -r dist/refig-$*
+
+# Time refig beside its peers. BENCH may hold flags and jobs: see docs/performance.md.
+bench:
+	$(GO) run ./cmd/bench $(BENCH)
 
 # Go knows best whether the program is stale.
 bin/refig:

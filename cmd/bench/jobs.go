@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"math"
+	"math/rand/v2"
+)
+
+// The sizes that a check or a data file needs. The others are in jobs/*.toml.
+const (
+	quantileDraws  = 10_000_000
+	thresholdDraws = 40_000
+	olsDraws       = 20_000
+	medianRows     = 4_000_000
+	pointRows      = 1_000_000
+)
+
+var jobs = []job{
+	coldFigures(),
+	labelEdit(),
+	nothingChanged(),
+	tableJob("quantiles", "Sensor quantiles, 10 million draws", monteCarlo(quantileDraws),
+		[]action{config("sensor", "quantiles", sensor{"[50]", quantileDraws})},
+		side{name: "NumPy", command: "python sensor.py quantiles", goal: 2.5}),
+	tableJob("thresholds", "Sensor thresholds, 193 sizes × 40,000 draws", monteCarlo(thresholdDraws),
+		[]action{config("sensor", "thresholds", sensor{`{ from = 1, to = 49999, points = 240, scale = "log" }`, thresholdDraws})},
+		side{name: "NumPy", command: "python sensor.py thresholds", goal: 2.5}),
+	tableJob("learning", "Learning curve, 8,000 × 60, 5 sizes × 40 refits", published,
+		[]action{config("learning", "learning", nil)},
+		side{name: "NumPy lstsq", command: "python learning.py numpy", goal: 2.5},
+		side{name: "scikit-learn", command: "python learning.py sklearn", goal: 2.5}),
+	tableJob("median", "Grouped median of a 4-million-row CSV", published,
+		[]action{config("median", "median", nil), writeRuns},
+		side{name: "pandas", command: "python median.py", goal: 2}),
+	tableJob("frontier", "A 200-point frontier at n = 500", published,
+		[]action{config("frontier", "frontier", nil)},
+		side{name: "NumPy and SciPy", command: "python frontier.py", goal: 2}),
+	tableJob("ols", "OLS simulation through p = n, 200 sizes × 20,000 draws", monteCarlo(olsDraws),
+		[]action{config("ols", "ols", olsDraws)},
+		side{name: "NumPy", command: "python ols.py", goal: 2}),
+	denseJob("line", "A million-point line, to PDF", func(row int, rng *rand.Rand) (x, y float64) {
+		return float64(row) / 1000, math.Sin(float64(row)/50_000) + rng.NormFloat64()/5
+	}),
+	denseJob("points", "A million-point scatter, to PDF", func(_ int, rng *rand.Rand) (x, y float64) {
+		x = rng.NormFloat64()
+		return x, x/2 + rng.NormFloat64()
+	}),
+	{name: "version", title: "`refig version` (goal: under 10 ms)", refig: side{command: "refig version"}},
+}
+
+// sensor fills jobs/sensor.toml.
+type sensor struct {
+	Sizes string
+	Draws int
+}
+
+// cold builds from nothing: no results and no cache.
+func cold(checks ...action) side {
+	return side{command: "refig build", before: []action{remove("out", ".refig")}, checks: checks}
+}
+
+// tableJob computes the table "result" of the figure called name. Each peer writes its own to peer/result.csv.
+func tableJob(name, title string, tolerance float64, setUp []action, peers ...side) job {
+	for i := range peers {
+		peers[i].before = []action{remove("peer")}
+		peers[i].checks = []action{agree("out/data/"+name+".result.csv", "peer/result.csv", tolerance)}
+	}
+	return job{name, title, setUp, cold(), peers}
+}
+
+// denseJob draws the points of a file with the named mark.
+func denseJob(mark, title string, point func(row int, rng *rand.Rand) (x, y float64)) job {
+	points := dataFile("points.csv", "x,y", pointRows, func(w *bufio.Writer, row int, rng *rand.Rand) {
+		x, y := point(row, rng)
+		fmt.Fprintf(w, "%.6f,%.6f\n", x, y)
+	})
+	return job{
+		name: mark, title: title,
+		setUp: []action{config("dense", "dense", mark), render("pdf-only.toml", "refig.toml", nil), points},
+		refig: cold(holds("out/dense.pdf", "%%EOF"), agree("out/data/dense.points.csv", "points.csv", exact)),
+		peers: []side{{name: "matplotlib", command: "python dense.py", goal: 3, checks: []action{holds("dense.pdf", "%%EOF")}}},
+	}
+}
+
+// writeRuns writes a log of scores, in 8 methods × 50 epochs.
+var writeRuns = dataFile("runs.csv", "method,epoch,seed,score", medianRows, func(w *bufio.Writer, row int, rng *rand.Rand) {
+	methods := [...]string{"sgd", "momentum", "nesterov", "adagrad", "rmsprop", "adam", "adamw", "lion"}
+	method, epoch := rng.IntN(len(methods)), 1+rng.IntN(50)
+	fmt.Fprintf(w, "%s,%d,%d,%.6f\n", methods[method], epoch, row%10_000, float64(method+epoch)+rng.NormFloat64())
+})
+
+func dataFile(name, header string, rows int, line func(w *bufio.Writer, row int, rng *rand.Rand)) action {
+	return func(f folder) error {
+		return f.write(name, func(w *bufio.Writer) error {
+			fmt.Fprintln(w, header)
+			rng := rand.New(rand.NewPCG(1, 1))
+			for row := range rows {
+				line(w, row, rng)
+			}
+			return nil
+		})
+	}
+}
