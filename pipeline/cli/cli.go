@@ -97,6 +97,7 @@ Exit status: 0 all is well; 1 something is stale, differs, or a claim is false;
 		a.buildCommand(),
 		a.checkCommand(),
 		a.verifyCommand(),
+		a.watchCommand(),
 		a.tableCommand(),
 		a.modelsCommand(),
 		a.graphCommand(),

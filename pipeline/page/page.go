@@ -1,32 +1,172 @@
-// Package page writes the reviewer's page.
+// Package page writes the reviewer's page: out/index.html from the records, and a preview of each figure's sidecars.
+//
+// The page holds nothing that follows from code alone, so it changes only when a config or a result does.
 package page
 
 import (
-	"fmt"
-	"html"
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
 
-	"github.com/refig/refig/figures/chart"
-	"github.com/refig/refig/figures/table"
 	"github.com/refig/refig/pipeline/sidecar"
 )
 
+var (
+	//go:embed page.css
+	style string
+	//go:embed page.js
+	script string
+)
+
+const (
+	// Past manyFigures, the browser lays a figure out only as it comes into view.
+	manyFigures = 60
+	// Past manyClaims, the list of all claims starts folded.
+	manyClaims = 300
+)
+
+// An entry is one figure's share of the page.
+type entry struct {
+	section, claims, falseClaims writer
+}
+
 // Index returns index.html for the records, which are in order of name.
+// Each child of its main element has an id, and begins a line with <section.
 func Index(records []*sidecar.Record) ([]byte, error) {
-	b := []byte("<!doctype html>\n")
-	for _, record := range records {
-		b = fmt.Appendf(b, "<h2>%s</h2>\n", html.EscapeString(record.Figure))
+	p, entries := newPaper(records), make([]entry, len(records))
+	var workers sync.WaitGroup
+	for first, step := 0, runtime.GOMAXPROCS(0); first < min(step, len(records)); first++ {
+		workers.Go(func() {
+			for i := first; i < len(records); i += step {
+				entries[i] = p.entry(records[i])
+			}
+		})
 	}
-	return b, nil
+	workers.Wait()
+
+	var w writer
+	size := 2 * (len(style) + len(script))
+	for _, e := range entries {
+		size += len(e.section) + len(e.claims) + len(e.falseClaims) + 100
+	}
+	w = slices.Grow(w, size)
+	w.head(len(records) > manyFigures)
+	w.masthead(records)
+	w.contents(records)
+	w.summary(tallyOf(records...), entries)
+	for _, e := range entries {
+		w = append(w, e.section...)
+	}
+	w.raw("</main>\n<script>" + script + "</script>\n</body>\n</html>\n")
+	return bytes.ToValidUTF8(w, []byte("\uFFFD")), nil
 }
 
-// A Figure is what a preview is made from.
-type Figure struct {
-	Name     string
-	Sidecars []sidecar.Sidecar
-	Tables   []*table.Table // one for each sidecar
-	Drawing  *chart.Drawing // nil if the figure draws nothing
-	Uses     []int          // for each of the drawing's uses, the sidecar that it was drawn from
+// head's policy lets only the page's own style and script work, and the previews that this script loads.
+func (w *writer) head(long bool) {
+	hash := func(text string) string {
+		sum := sha256.Sum256([]byte(text))
+		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	}
+	w.raw(`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ` + hash(script) + ` 'strict-dynamic'; style-src ` + hash(style) +
+		`; img-src 'self' file: data:; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<title>Figures, data and claims</title>
+<link rel="icon" href="data:,">
+<style>` + style + "</style>\n</head>\n<body>\n")
+	if long {
+		w.raw("<main class=\"long\">\n")
+	} else {
+		w.raw("<main>\n")
+	}
 }
 
-// Preview returns the script that gives the page a figure's rows, or nil if it has none.
-func Preview(Figure) ([]byte, error) { return nil, nil }
+// A tally counts claims. One that expects nothing only reports a value.
+type tally struct{ claims, wrong, reported int }
+
+func tallyOf(records ...*sidecar.Record) (t tally) {
+	for _, r := range records {
+		for _, c := range r.Claims {
+			t.claims++
+			if !c.Holds {
+				t.wrong++
+			} else if c.Expected == "" {
+				t.reported++
+			}
+		}
+	}
+	return t
+}
+
+func (w *writer) masthead(records []*sidecar.Record) {
+	sidecars, t := 0, tallyOf(records...)
+	for _, r := range records {
+		sidecars += len(r.Sidecars)
+	}
+	w.put(`<section id="top"><p class="kicker">Supplementary material</p><h1>Figures, data and claims</h1><p class="tally"><span>{}</span> <span>{}</span>`,
+		count(len(records), "figure"), count(sidecars, "data table"))
+	if checked := t.claims - t.reported; checked > 0 {
+		class := "holds"
+		if t.wrong > 0 {
+			class = "false"
+		}
+		w.put(` <strong class="{}">{} of {} hold</strong>`, class, grouped(checked-t.wrong), count(checked, "claim"))
+	}
+	if t.reported > 0 {
+		w.put(` <span>{} reported</span>`, count(t.reported, "value"))
+	}
+	w.raw(`</p><p>Each figure is drawn from the tables published with it, and each claim is a number in the paper’s text, computed from those tables. ` +
+		`This page shows what the authors’ build recorded. To recompute it all yourself, trusting no stored result, run this in the project’s folder:</p>`)
+	w.command("refig verify")
+	w.put(`<p class="files">For the whole paper: <a href="{}">checksums</a> <a href="{}">numbers for LaTeX</a></p></section>`+"\n", sidecar.Sums, sidecar.Numbers)
+}
+
+func (w *writer) contents(records []*sidecar.Record) {
+	w.raw(`<section id="contents"><nav aria-label="Figures"><h2>Figures</h2>` +
+		`<input id="search" type="search" aria-label="Search figures, captions, claims and parameters" placeholder="Search" autocomplete="off">` +
+		`<p id="found" role="status"></p><ul>` + "\n")
+	for _, r := range records {
+		w.put(`<li><a href="#{}">{}`, anchor(r.Figure), r.Figure)
+		if wrong := tallyOf(r).wrong; wrong > 0 {
+			w.put(` <span class="false">{} false</span>`, strconv.Itoa(wrong))
+		}
+		w.raw("</a></li>\n")
+	}
+	w.raw("</ul></nav></section>\n")
+}
+
+// summary lists the false claims, and then all.
+func (w *writer) summary(t tally, entries []entry) {
+	if t.claims == 0 {
+		return
+	}
+	list := func(rows func(*entry) writer) {
+		w.raw(claimsHead + "\n")
+		for i := range entries {
+			*w = append(*w, rows(&entries[i])...)
+		}
+		w.raw("</table>")
+	}
+	w.raw(`<section id="claims"><h2>Claims</h2>`)
+	if t.wrong > 0 {
+		w.put(`<div class="alarm"><h3 class="false">{}</h3>`, count(t.wrong, "false claim"))
+		list(func(e *entry) writer { return e.falseClaims })
+		w.raw("</div>")
+	}
+	open := " open"
+	if t.claims > manyClaims {
+		open = ""
+	}
+	w.put(`<details class="prints"{}><summary>All claims, by figure <span>{}</span></summary>`, open, grouped(t.claims))
+	list(func(e *entry) writer { return e.claims })
+	w.raw("</details></section>\n")
+}

@@ -6,7 +6,7 @@ import (
 	"github.com/refig/refig/figures/code"
 )
 
-//go:embed *.go
+//go:embed *.go page.css page.js
 var source embed.FS
 
 func init() { code.Register(source) }

@@ -1,0 +1,166 @@
+package page
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/refig/refig/pipeline/sidecar"
+)
+
+// pixelsPerPoint enlarges a figure until its lettering is about the size of the page's.
+const pixelsPerPoint = 1.875
+
+// A paper is what one figure's section needs to know of the others.
+type paper struct {
+	records map[string]*sidecar.Record
+	prose   *prose
+}
+
+func newPaper(records []*sidecar.Record) *paper {
+	p := &paper{records: make(map[string]*sidecar.Record, len(records)), prose: newProse(records)}
+	for _, r := range records {
+		p.records[r.Figure] = r
+	}
+	return p
+}
+
+func (p *paper) entry(r *sidecar.Record) (e entry) {
+	const usualSize = 4096
+	w := make(writer, 0, usualSize)
+	w.put(`<section id="{}" class="figure" data-preview="{}"><h2><a href="#{}">{}</a></h2>`,
+		anchor(r.Figure), link(pictureFile(r, ".js")), anchor(r.Figure), r.Figure)
+	w.picture(r, p.prose.html(r.Caption))
+	if len(r.Claims) > 0 {
+		w.raw(claimsHead + "<tbody>\n")
+		for _, c := range r.Claims {
+			says := p.prose.html(cmp.Or(c.Says, c.Name))
+			w.claim(c, says, true)
+			if e.claims.claim(c, says, false); !c.Holds {
+				e.falseClaims.claim(c, says, false)
+			}
+		}
+		w.raw("</tbody></table>")
+		e.claims, e.falseClaims = e.claims.under(r.Figure), e.falseClaims.under(r.Figure)
+	}
+	for _, s := range r.Sidecars {
+		w.data(s)
+	}
+	p.provenance(&w, r)
+	w.command(verifyCommand(r.Figure))
+	if p.runsCommand(r) {
+		w.raw(`<p class="note">This figure rests on the authors’ own commands, which refig runs only if you add <code>--trust</code>.</p>`)
+	}
+	w.downloads(r)
+	w.raw("</section>\n")
+	e.section = w
+	return e
+}
+
+// pictureFile returns the path of what was drawn with that extension, or nothing.
+func pictureFile(r *sidecar.Record, extension string) string {
+	for _, file := range r.Picture.Files {
+		if path.Ext(file.Path) == extension {
+			return file.Path
+		}
+	}
+	return ""
+}
+
+func (w *writer) picture(r *sidecar.Record, caption string) {
+	image := cmp.Or(pictureFile(r, ".svg"), pictureFile(r, ".png"))
+	if image == "" {
+		if pdf := pictureFile(r, ".pdf"); pdf != "" {
+			w.put(`<p class="note">The picture is published <a href="{}">as a PDF</a> only.</p>`, link(pdf))
+		}
+		if caption != "" {
+			w.raw(`<p class="caption" dir="auto">` + caption + "</p>\n")
+		}
+		return
+	}
+	pixels := func(points float64) string { return strconv.Itoa(int(math.Round(float64(points * pixelsPerPoint)))) }
+	w.put(`<figure><div class="plate"><img loading="lazy" src="{}" width="{}" height="{}" alt="The figure {}" tabindex="0"></div>`,
+		link(image), pixels(r.Picture.Width), pixels(r.Picture.Height), r.Figure)
+	if caption != "" {
+		w.raw(`<figcaption class="caption" dir="auto">` + caption + "</figcaption>")
+	}
+	w.raw("</figure>\n")
+}
+
+const claimsHead = `<table class="claims"><thead><tr><th scope="col">Claim</th><th scope="col">Value</th><th scope="col">Expected</th><th scope="col">Verdict</th></tr></thead>`
+
+// claim adds a claim's row. says is markup.
+func (w *writer) claim(c sidecar.Claim, says string, inFull bool) {
+	w.raw(`<tr><td>` + says)
+	if inFull {
+		w.put(`<small><b>{}</b> <code>{}</code>`, c.Name, c.Formula)
+		if c.Where != "" {
+			w.put(` where <code>{}</code>`, c.Where)
+		}
+		if c.Sidecar != "" {
+			w.put(` in <a href="{}">{}</a>`, link(c.Sidecar), tableName(c.Sidecar))
+		}
+		if exact := string(c.Value); exact != c.Text && exact != "null" && !strings.HasPrefix(exact, `"`) {
+			w.put(` is {}`, exact)
+		}
+		if c.Source != "" {
+			w.put(`<br>Source: {}`, c.Source)
+		}
+		for _, note := range c.Notes {
+			w.put(`<br>{}`, note)
+		}
+		w.raw("</small>")
+	}
+	verdict := "holds"
+	if !c.Holds {
+		verdict = "false"
+	} else if c.Expected == "" {
+		verdict = "reported"
+	}
+	w.put(`</td><td>{}</td><td>{}</td><td class="{}">{}</td></tr>`+"\n", cmp.Or(c.Text, "missing"), c.Expected, verdict, verdict)
+}
+
+// under returns rows of claims as a group below their figure's name.
+func (w *writer) under(figure string) (group writer) {
+	if len(*w) > 0 {
+		group.put(`<tbody><tr><th colspan="4" scope="rowgroup"><a href="#{}">{}</a></th></tr>`+"\n", anchor(figure), figure)
+		group = append(append(group, *w...), "</tbody>"...)
+	}
+	return group
+}
+
+// tableName returns the part of a sidecar's path that follows its figure's name.
+func tableName(sidecarPath string) string {
+	return strings.TrimPrefix(path.Ext(strings.TrimSuffix(sidecarPath, ".csv")), ".")
+}
+
+// data adds the fold in which the script shows a sidecar's rows.
+func (w *writer) data(s sidecar.Sidecar) {
+	w.put(`<details data-sidecar="{}"><summary>Data: {} <span>{} × {}</span></summary><p class="note">`,
+		s.Path, tableName(s.Path), count(s.Rows, "row"), count(len(s.Columns), "column"))
+	switch s.Holds {
+	case sidecar.Pruned:
+		w.put("The columns of the table {} that this figure uses. ", s.Table)
+	case sidecar.Summary:
+		w.put("A summary of the table {}. ", s.Table)
+	}
+	w.put(`<a href="{}" download>Download all of it as CSV</a>.</p>`, link(s.Path))
+	w.notes(s.Notes)
+	w.raw("</details>\n")
+}
+
+func (w *writer) downloads(r *sidecar.Record) {
+	w.raw(`<p class="files">Download:`)
+	for _, file := range r.Files() {
+		switch extension := path.Ext(file.Path); extension {
+		case ".js":
+		case ".csv":
+			w.put(` <a href="{}" download>{}.csv</a>`, link(file.Path), tableName(file.Path))
+		default:
+			w.put(` <a href="{}" download>{}</a>`, link(file.Path), strings.ToUpper(strings.TrimPrefix(extension, ".")))
+		}
+	}
+	w.put(` <a href="{}" download>record</a></p>`, link(sidecar.RecordPath(r.Figure)))
+}

@@ -1,0 +1,152 @@
+package page
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/figures/chart"
+	"github.com/refig/refig/figures/table"
+	"github.com/refig/refig/pipeline/sidecar"
+)
+
+// What a preview holds at most, so that it opens at once whatever the size of the tables.
+const (
+	MaxRows    = 500   // of a table
+	MaxColumns = 60    // of a table
+	MaxText    = 300   // bytes of a cell
+	MaxPoints  = 10000 // of all the series together
+)
+
+// A Figure is what a preview is made from.
+type Figure struct {
+	Name     string
+	Sidecars []sidecar.Sidecar
+	Tables   []*table.Table // one for each sidecar
+	Drawing  *chart.Drawing // nil if the figure draws nothing
+	Uses     []int          // for each of the drawing's uses, the sidecar that it was drawn from
+}
+
+// An excerpt is the start of a sidecar. Its cells are text, spelt as in the file.
+type excerpt struct {
+	Path    string       `json:"path"`
+	Rows    int          `json:"rows"` // in the file
+	Width   int          `json:"width"`
+	Names   []string     `json:"names"`
+	Types   []table.Type `json:"types"`
+	Cells   [][]string   `json:"cells"`
+	Extents [][2]string  `json:"extents,omitempty"` // each whole column's least and greatest, if rows are left out
+}
+
+// A trace is where some rows of a series stand, in ten-thousandths of the picture from its top left.
+type trace struct {
+	Name    string     `json:"name"`
+	Table   int        `json:"table"`
+	Columns []string   `json:"columns"`
+	Points  [][3]int   `json:"points"`          // x, y, row
+	Cells   [][]string `json:"cells,omitempty"` // of each point, if the excerpt is not the whole table
+}
+
+// Preview returns the script that gives the page a figure's rows, or nil if it has none.
+// It is a script because a page that is opened as a file may load no other kind of data.
+func Preview(f Figure) ([]byte, error) {
+	if len(f.Sidecars) == 0 {
+		return nil, nil
+	}
+	var preview struct {
+		Tables []excerpt `json:"tables"`
+		Traces []trace   `json:"traces"`
+	}
+	for i, t := range f.Tables {
+		preview.Tables = append(preview.Tables, excerptOf(f.Sidecars[i].Path, t))
+	}
+	preview.Traces = f.traces()
+	encoded, err := json.Marshal(preview)
+	return slices.Concat([]byte("document.currentScript.preview = "), encoded, []byte(";\n")), err
+}
+
+func excerptOf(path string, t *table.Table) excerpt {
+	columns := t.Columns[:min(len(t.Columns), MaxColumns)]
+	e := excerpt{Path: path, Rows: t.Len(), Width: len(t.Columns), Names: []string{}, Cells: make([][]string, min(t.Len(), MaxRows))}
+	for _, c := range columns {
+		if e.Names, e.Types = append(e.Names, c.Name), append(e.Types, c.Type); t.Len() > MaxRows {
+			e.Extents = append(e.Extents, extent(c))
+		}
+	}
+	for row := range e.Cells {
+		e.Cells[row] = cells(columns, row)
+	}
+	return e
+}
+
+func cells(columns []*table.Column, row int) []string {
+	texts := make([]string, len(columns))
+	for i, c := range columns {
+		if texts[i] = c.Value(row).String(); len(texts[i]) > MaxText {
+			texts[i] = strings.ToValidUTF8(texts[i][:MaxText], "") + "…"
+		}
+	}
+	return texts
+}
+
+// extent returns the least and the greatest of a column that is not text.
+func extent(c *table.Column) [2]string {
+	switch c.Type {
+	case table.Text:
+		return [2]string{}
+	case table.Number:
+		return extremes(c, c.Floats, math.IsNaN)
+	}
+	return extremes(c, c.Ints, func(n int64) bool { return n == table.MissingInt })
+}
+
+func extremes[T int64 | float64](c *table.Column, values []T, missing func(T) bool) [2]string {
+	least := max(0, slices.IndexFunc(values, func(v T) bool { return !missing(v) }))
+	greatest := least
+	for i, v := range values {
+		if v < values[least] && !missing(v) {
+			least = i
+		} else if v > values[greatest] {
+			greatest = i
+		}
+	}
+	return [2]string{c.Value(least).String(), c.Value(greatest).String()}
+}
+
+func (f Figure) traces() []trace {
+	traces := []trace{}
+	if f.Drawing == nil {
+		return traces
+	}
+	total := 0
+	for _, t := range f.Drawing.Traces {
+		total += len(t.Rows)
+	}
+	width, height := f.Drawing.Picture.Size()
+	stride, passed := (total+MaxPoints-1)/MaxPoints, 0
+	for _, t := range f.Drawing.Traces {
+		out := trace{Name: t.Name, Table: f.Uses[t.Use], Columns: append([]string{}, t.Columns...)}
+		rows := f.Tables[out.Table]
+		columns := make([]*table.Column, len(t.Columns))
+		for i, name := range t.Columns {
+			columns[i] = rows.Column(name)
+		}
+		for i, row := range t.Rows {
+			if passed++; (passed-1)%stride != 0 {
+				continue
+			}
+			out.Points = append(out.Points, [3]int{share(float64(t.At[i].X / width)), share(float64((height - t.At[i].Y) / height)), row})
+			if rows.Len() > MaxRows || len(rows.Columns) > MaxColumns {
+				out.Cells = append(out.Cells, cells(columns, row))
+			}
+		}
+		if len(out.Points) > 0 {
+			traces = append(traces, out)
+		}
+	}
+	return traces
+}
+
+// share returns a fraction in ten-thousandths. It is snapped to a finer grid first, so that no CPU's round-off flips a tie.
+func share(fraction float64) int { return (int(math.Round(fraction*1e7)) + 500) / 1000 }

@@ -1,0 +1,180 @@
+package page
+
+import (
+	"html"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/refig/refig/figures/typeset"
+	"github.com/refig/refig/pipeline/sidecar"
+)
+
+// prose turns captions and claims, which may hold TeX, into HTML.
+type prose struct {
+	setter func() (*typeset.Setter, error)
+}
+
+// newProse takes the paper's macros from the first record of a picture, among whose inputs they are.
+func newProse(records []*sidecar.Record) *prose {
+	return &prose{sync.OnceValues(func() (*typeset.Setter, error) {
+		macros := map[string]string{}
+		if i := slices.IndexFunc(records, func(r *sidecar.Record) bool { return r.Picture.Width > 0 }); i >= 0 {
+			for label, quoted := range records[i].Picture.Inputs {
+				if name, ok := strings.CutPrefix(label, "macros."); ok && strings.HasPrefix(quoted, "'") {
+					macros[name] = strings.Trim(quoted, "'")
+				} else if ok {
+					macros[name], _ = strconv.Unquote(quoted) // an empty body is not quoted
+				}
+			}
+		}
+		return typeset.New(typeset.Options{Macros: macros})
+	})}
+}
+
+// html returns text as markup. What cannot be set stands as it was typed.
+func (p *prose) html(text string) string {
+	if !strings.ContainsAny(text, `$\`) {
+		return html.EscapeString(text)
+	}
+	// A browser has fonts for scripts that labels have not, so those go round the setter.
+	var w writer
+	for text != "" {
+		end := lengthWhile(text, func(r rune) bool { return !foreign(r) })
+		p.set(&w, text[:end])
+		text = text[end:]
+		end = lengthWhile(text, foreign)
+		w.put("{}", text[:end])
+		text = text[end:]
+	}
+	return string(w)
+}
+
+func lengthWhile(text string, match func(rune) bool) int {
+	return len(text) - len(strings.TrimLeftFunc(text, match))
+}
+
+// foreign reports whether a character is of a script from Hebrew to Mongolian, East Asian, or an emoji.
+func foreign(r rune) bool {
+	return r >= 0x590 && r < 0x1D00 || r >= 0x2E80 && r < 0x1D400 || r >= 0x1D800
+}
+
+const proseSize = 10 // points
+
+// set adds the setter's reading of text. The plain words at its ends are not worth setting.
+func (p *prose) set(w *writer, text string) {
+	first, last := strings.IndexAny(text, `$\`), strings.LastIndexAny(text, `$\}`)
+	if setter, err := p.setter(); first >= 0 && err == nil {
+		start, end := strings.LastIndexByte(text[:first], ' ')+1, len(text)
+		if space := strings.IndexByte(text[last:], ' '); space >= 0 && text[last] != '\\' {
+			end = last + space
+		}
+		if block, err := setter.Set(strings.ReplaceAll(text[start:end], "\n", " "), typeset.Style{Size: proseSize}); err == nil {
+			w.put("{}", text[:start])
+			w.reading(block)
+			text = text[end:]
+		}
+	}
+	w.put("{}", text)
+}
+
+// A letter is a character of a reading, and the glyph that was set for it, if any.
+type letter struct {
+	r     rune
+	glyph *typeset.Glyph
+}
+
+// lettersOf pairs a block's reading with its glyphs. These come in the same order, but accents add
+// to the glyphs, and the signs that spell out scripts and fractions add to the reading.
+func lettersOf(block *typeset.Block) []letter {
+	const reach = 3
+	letters, glyphs := make([]letter, 0, len(block.Text)), block.Glyphs
+	for _, r := range block.Text {
+		l, base, ahead := letter{r: r}, r, reach
+		if r >= utf8.RuneSelf {
+			base, _ = utf8.DecodeRuneInString(norm.NFKD.String(string(r)))
+		} else if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			ahead = 1
+		}
+		for i := range min(ahead, len(glyphs)) {
+			if glyphs[i].Rune == r || glyphs[i].Rune == base {
+				l.glyph, glyphs = &glyphs[i], glyphs[i+1:]
+				break
+			}
+		}
+		letters = append(letters, l)
+	}
+	return letters
+}
+
+// reading adds a block's text, slanted, raised and lowered as its glyphs are.
+func (w *writer) reading(block *typeset.Block) { w.letters(lettersOf(block)) }
+
+func (w *writer) letters(letters []letter) {
+	italic := false
+	slant := func(to bool) {
+		if to && !italic {
+			w.raw("<i>")
+		} else if italic && !to {
+			w.raw("</i>")
+		}
+		italic = to
+	}
+	for len(letters) > 0 {
+		l := letters[0]
+		if inner, rest := scriptAt(letters); len(inner) > 0 {
+			tag := "sub"
+			if l.r == '^' {
+				tag = "sup"
+			}
+			slant(false)
+			w.raw("<" + tag + ">")
+			w.letters(inner)
+			w.raw("</" + tag + ">")
+			letters = rest
+			continue
+		}
+		if l.r < utf8.RuneSelf || !unicode.Is(unicode.Mn, l.r) { // an accent stays with its letter
+			slant(l.glyph != nil && (l.glyph.Slant != 0 || strings.Contains(l.glyph.Font.Name, "Italic")))
+		}
+		if letters = letters[1:]; l.r > '>' || l.r == ' ' {
+			*w = utf8.AppendRune(*w, l.r)
+		} else {
+			w.put("{}", string(l.r))
+		}
+	}
+	slant(false)
+}
+
+// scriptAt returns the script that the letters begin with, spelt as _word or ^(any thing), and those that follow it.
+func scriptAt(letters []letter) (inner, rest []letter) {
+	if sign := letters[0]; sign.r != '_' && sign.r != '^' || sign.glyph != nil || len(letters) < 2 {
+		return nil, nil
+	}
+	letters = letters[1:]
+	first := letters[0].glyph
+	if letters[0].r == '(' {
+		depth := 0
+		end := slices.IndexFunc(letters, func(l letter) bool {
+			depth += strings.Count("(", string(l.r)) - strings.Count(")", string(l.r))
+			return depth == 0
+		})
+		if end < 0 || first != nil { // then the brackets are the author's
+			return letters[:end+1], letters[end+1:]
+		}
+		return letters[1:end], letters[end+1:]
+	}
+	end := 0
+	for first != nil && first.Size < proseSize && end < len(letters) {
+		if l := letters[end]; !unicode.Is(unicode.Mn, l.r) && (l.glyph == nil || l.glyph.Y != first.Y) {
+			break
+		}
+		end++
+	}
+	return letters[:end], letters[end:]
+}

@@ -1,0 +1,70 @@
+package page
+
+import (
+	"html"
+	"net/url"
+	"strconv"
+	"strings"
+)
+
+// A writer gathers HTML.
+type writer []byte
+
+// raw adds markup, which must hold no user's text.
+func (w *writer) raw(markup string) { *w = append(*w, markup...) }
+
+// put adds markup with a text, escaped, in place of each {}.
+func (w *writer) put(markup string, texts ...string) {
+	for _, text := range texts {
+		before, after, _ := strings.Cut(markup, "{}")
+		*w, markup = append(append(*w, before...), html.EscapeString(text)...), after
+	}
+	w.raw(markup)
+}
+
+func (w *writer) command(line string) {
+	w.put(`<p class="command"><code>{}</code><button type="button" class="copy">Copy</button></p>`, line)
+}
+
+func (w *writer) notes(notes []string) {
+	for _, note := range notes {
+		w.put(`<p class="note">{}</p>`, note)
+	}
+}
+
+// link returns the relative URL of a path from out/.
+func link(path string) string { return escapes.Replace(url.QueryEscape(path)) }
+
+var escapes = strings.NewReplacer("+", "%20", "%2F", "/")
+
+// anchor returns the id of a figure's section.
+func anchor(figure string) string { return "figure-" + link(figure) }
+
+// verifyCommand returns the line that verifies a figure, for a POSIX shell.
+func verifyCommand(figure string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.+"
+	line := "refig verify "
+	if strings.HasPrefix(figure, "-") {
+		line += "-- "
+	}
+	if strings.Trim(figure, safe) == "" {
+		return line + figure
+	}
+	return line + "'" + strings.ReplaceAll(figure, "'", `'\''`) + "'"
+}
+
+// grouped spells a count with commas.
+func grouped(n int) string {
+	text := strconv.Itoa(n)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return grouped(n) + " " + noun + "s"
+}

@@ -1,0 +1,194 @@
+package watch
+
+import (
+	"bytes"
+	"crypto/rand"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/pipeline/page"
+	"github.com/refig/refig/pipeline/sidecar"
+)
+
+var (
+	//go:embed live.js
+	liveScript string
+	//go:embed live.css
+	liveStyle string
+)
+
+// eventsPath is the stream of states. No output's name begins with a dot.
+const eventsPath = "/.events"
+
+// A state is what an open page is told.
+type state struct {
+	Build    string    `json:"build"` // changes when one finishes
+	Building bool      `json:"building"`
+	Mistakes []mistake `json:"mistakes"`
+}
+
+type mistake struct {
+	*diag.Error
+	Place  string `json:"place"`
+	Source string `json:"source"`
+}
+
+// A site serves out/, with the live code added to its page.
+type site struct {
+	mu      sync.Mutex
+	out     string // empty until a build has allowed it
+	state   state
+	changed chan struct{} // closed and replaced when the state changes
+}
+
+func newSite() *site { return &site{changed: make(chan struct{})} }
+
+func (s *site) update(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+func (s *site) serve(out string) { s.update(func() { s.out = out }) }
+
+func (s *site) begin() { s.update(func() { s.state.Building = true }) }
+
+func (s *site) finish(mistakes diag.List) {
+	finished := state{Build: rand.Text()}
+	for _, e := range mistakes {
+		finished.Mistakes = append(finished.Mistakes, mistake{e, e.String(), e.Source})
+	}
+	s.update(func() { s.state = finished })
+}
+
+// ServeHTTP answers only this machine's browser, and there only the page itself.
+func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Cache-Control", "no-store")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("X-Frame-Options", "DENY")
+	header.Set("Cross-Origin-Opener-Policy", "same-origin")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin") // a preview is a script, which any site could otherwise load
+	isPage := r.URL.Path == "/" || r.URL.Path == "/"+sidecar.Page
+	switch {
+	case !isLoopback(r.Host): // a site that has pointed its own name at this machine
+		http.Error(w, "refig watch answers only to localhost and 127.0.0.1", http.StatusForbidden)
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		header.Set("Allow", "GET, HEAD")
+		http.Error(w, "refig watch only serves files", http.StatusMethodNotAllowed)
+	case strings.HasSuffix(r.Header.Get("Sec-Fetch-Site"), "-site") && (!isPage || r.Header.Get("Sec-Fetch-Dest") != "document"):
+		http.Error(w, "refig watch does not answer other sites", http.StatusForbidden)
+	case isPage:
+		s.servePage(w, r)
+	case r.URL.Path == eventsPath:
+		s.serveEvents(w, r)
+	default:
+		s.serveFile(w, r)
+	}
+}
+
+// isLoopback accepts any port, since a tunnel may change it.
+func isLoopback(host string) bool {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	return slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, strings.ToLower(host))
+}
+
+// open returns an ordinary file of out/ that is not hidden. No link or .. can lead it out of that folder.
+func (s *site) open(name string) (*os.File, error) {
+	s.mu.Lock()
+	out := s.out
+	s.mu.Unlock()
+	if out == "" || strings.Contains("/"+name, "/.") {
+		return nil, fs.ErrNotExist
+	}
+	root, err := os.OpenRoot(out) // afresh, as the folder may have been made again
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if info, err := root.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return nil, fs.ErrNotExist
+	}
+	return root.Open(name)
+}
+
+func (s *site) serveFile(w http.ResponseWriter, r *http.Request) {
+	file, err := s.open(strings.TrimPrefix(r.URL.Path, "/"))
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	defer file.Close()
+	w.Header().Set("Content-Security-Policy", "script-src 'none'")
+	if strings.HasSuffix(r.URL.Path, ".js") { // Windows may know it as plain text
+		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+	}
+	http.ServeContent(w, r, r.URL.Path, time.Time{}, file)
+}
+
+// servePage puts the published page's sections in this refig's own frame, whose policy lets no other script run.
+func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
+	frame, err := page.Index(nil)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	nonce := rand.Text()
+	frame = []byte(strings.NewReplacer(
+		"script-src ", "connect-src 'self'; script-src 'nonce-"+nonce+"' ",
+		"style-src ", "style-src 'nonce-"+nonce+"' ",
+		"</body>", fmt.Sprintf("<style nonce=%q>%s</style>\n<script nonce=%[1]q>%[3]s</script>\n</body>", nonce, liveStyle, liveScript),
+	).Replace(string(frame)))
+	if file, err := s.open(sidecar.Page); err == nil {
+		defer file.Close()
+		published, _ := io.ReadAll(file) // without it the frame still shows the mistakes
+		if _, sections, _ := splitMain(published); sections != nil {
+			before, _, after := splitMain(frame)
+			frame = slices.Concat(before, sections, after)
+		}
+	}
+	http.ServeContent(w, r, sidecar.Page, time.Time{}, bytes.NewReader(frame))
+}
+
+// splitMain cuts a page before its main element and before that element's end.
+func splitMain(html []byte) (before, main, after []byte) {
+	start, end := bytes.Index(html, []byte("<main")), bytes.LastIndex(html, []byte("</main>"))
+	if start < 0 || end < start {
+		return html, nil, nil
+	}
+	return html[:start], html[start:end], html[end:]
+}
+
+func (s *site) serveEvents(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	for r.Method == http.MethodGet {
+		s.mu.Lock()
+		encoded, _ := json.Marshal(s.state) // it holds nothing that cannot be encoded
+		changed := s.changed
+		s.mu.Unlock()
+		fmt.Fprintf(w, "retry: 500\ndata: %s\n\n", encoded)
+		if http.NewResponseController(w).Flush() != nil {
+			return
+		}
+		select {
+		case <-changed:
+		case <-r.Context().Done():
+			return
+		}
+	}
+}
