@@ -141,7 +141,7 @@ func (w *writer) contents(records []*sidecar.Record) {
 		}
 		w.raw("</a></li>\n")
 	}
-	w.raw("</ul></nav></section>\n")
+	w.raw(`</ul></nav><a id="back" href="#contents">Figures</a></section>` + "\n")
 }
 
 // summary lists the false claims, and then all.

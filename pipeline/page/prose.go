@@ -76,7 +76,7 @@ func (p *prose) set(w *writer, text string) {
 		}
 		if block, err := setter.Set(strings.ReplaceAll(text[start:end], "\n", " "), typeset.Style{Size: proseSize}); err == nil {
 			w.put("{}", text[:start])
-			w.reading(block)
+			w.letters(lettersOf(block))
 			text = text[end:]
 		}
 	}
@@ -112,9 +112,7 @@ func lettersOf(block *typeset.Block) []letter {
 	return letters
 }
 
-// reading adds a block's text, slanted, raised and lowered as its glyphs are.
-func (w *writer) reading(block *typeset.Block) { w.letters(lettersOf(block)) }
-
+// letters adds a reading, slanted, raised and lowered as its glyphs are.
 func (w *writer) letters(letters []letter) {
 	italic := false
 	slant := func(to bool) {

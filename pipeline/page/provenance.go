@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -22,6 +23,7 @@ func (p *paper) provenance(w *writer, r *sidecar.Record) {
 			unpublished = ""
 		}
 		w.put(`<h3>Table {} <span>{}{}</span></h3><dl class="inputs">`, name, count(t.Rows, "row"), unpublished)
+		files := w.inputs(t.Inputs)
 		for _, role := range slices.Sorted(maps.Keys(t.Reads)) {
 			if figure := owner(t.Reads[role]); figure == r.Figure {
 				w.fact(role, strings.TrimPrefix(t.Reads[role], figure+"."))
@@ -29,7 +31,6 @@ func (p *paper) provenance(w *writer, r *sidecar.Record) {
 				w.put(`<div><dt>{}</dt><dd><a href="#{}">{}</a></dd></div>`, role, anchor(figure), t.Reads[role])
 			}
 		}
-		files := w.inputs(t.Inputs)
 		w.raw("</dl>")
 		if len(files) > 0 {
 			w.hashes(files[:min(len(files), mostFiles)])
@@ -62,12 +63,7 @@ func (w *writer) inputs(inputs manifest.Inputs) (files []sidecar.File) {
 	if slices.Sort(typed); len(typed) > 0 {
 		w.fact("typed in the config", strings.Join(typed, ", "))
 	}
-	slices.SortFunc(labels, func(a, b string) int {
-		if order := rank(a) - rank(b); order != 0 {
-			return order
-		}
-		return strings.Compare(a, b)
-	})
+	slices.SortFunc(labels, func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) })
 	for _, label := range labels {
 		w.fact(strings.TrimPrefix(label, manifest.Param), inputs[label])
 	}

@@ -164,8 +164,9 @@ func (in *inputs) judge(event fsnotify.Event) (c change, matters bool) {
 	if within(in.out, c.path) || event.Op == fsnotify.Chmod || !c.outdates && !arrives {
 		return c, false
 	}
-	if info, err := os.Stat(c.path); c.outdates && (err != nil || info.Mode().IsRegular() && info.Size() == 0) {
+	info, err := os.Stat(c.path)
+	if c.outdates && (err != nil || info.Mode().IsRegular() && info.Size() == 0) {
 		c.settles = patience
 	}
-	return c, true
+	return c, err != nil || !info.IsDir() || event.Op != fsnotify.Write // Windows reports any write within a folder as one to it
 }
