@@ -23,7 +23,7 @@ func init() { code.Register(embed.FS{}) }
 
 // A folder is a project under test.
 type folder struct {
-	*testing.T
+	testing.TB
 	dir string
 }
 

@@ -31,13 +31,11 @@ func (r *run) identity() string {
 // recall returns the last report if all was fresh then, and neither refig nor any file that it looked at has changed since.
 func (r *run) recall(names []string) *Report {
 	d := cache.Decoder{Bytes: r.local.Get(memoryEntry)}
-	identity, encoded := d.Text(), d.Text()
-	r.disk.Recall(d.Bytes)
-	if r.disk.Looking != nil || r.opened != nil { // only a whole run can tell them
-		return nil
-	}
+	identity, encoded := d.Text(), d.Field()
+	hooked := r.disk.Looking != nil || r.opened != nil // only a whole run calls them
 	var report Report
-	if len(names) > 0 || r.force || encoded == "" || identity != r.identity() || !r.disk.Unchanged() || json.Unmarshal([]byte(encoded), &report) != nil {
+	if len(names) > 0 || r.force || hooked || len(encoded) == 0 || identity != r.identity() || !r.disk.Unchanged(d.Bytes) || json.Unmarshal(encoded, &report) != nil {
+		r.disk.Recall(d.Bytes)
 		return nil
 	}
 	for _, f := range report.Figures {

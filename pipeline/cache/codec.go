@@ -85,8 +85,11 @@ func (d *Decoder) Int() int {
 	return int(n)
 }
 
+// Field reads a string without copying it.
+func (d *Decoder) Field() []byte { return d.take(d.Int()) }
+
 // Text reads a string.
-func (d *Decoder) Text() string { return string(d.take(d.Int())) }
+func (d *Decoder) Text() string { return string(d.Field()) }
 
 // Texts reads a list of strings.
 func (d *Decoder) Texts() []string {

@@ -31,7 +31,7 @@ type Root struct {
 	// Looking, if set, is called with a path of this machine before it is looked at.
 	Looking func(path string)
 
-	past map[string]sighting // from an earlier run
+	past map[string]trace // from an earlier run
 	mu   sync.Mutex
 	seen map[string]sighting
 }
@@ -129,8 +129,8 @@ func Text(content []byte) []byte {
 // Sum returns a file's sum, without reading it if it is certainly unchanged since an earlier run.
 func (r *Root) Sum(name string) (Sum, error) {
 	now := r.look(name)
-	if past := r.past[name]; past.Sum.Raw != "" && past.matches(now) {
-		now.Sum = past.Sum
+	if past := r.past[name]; past.sum.Raw != "" && past.signature == string(now.appendTo(nil)) {
+		now.Sum = past.sum
 	} else {
 		content, err := r.read(name, now)
 		if err != nil {

@@ -1,8 +1,13 @@
 package disk
 
 import (
+	"bytes"
 	"encoding/binary"
 	"io/fs"
+	"maps"
+	"runtime"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/refig/refig/pipeline/cache"
@@ -26,8 +31,6 @@ type sighting struct {
 	Settled bool
 	err     error
 }
-
-func (s sighting) matches(now sighting) bool { return s.Settled && s.signature == now.signature }
 
 // look takes a file's signature, which must come before reading it.
 func (r *Root) look(name string) sighting {
@@ -54,7 +57,7 @@ func (r *Root) note(name string, s sighting) {
 		r.seen = map[string]sighting{}
 	}
 	if earlier, ok := r.seen[name]; ok {
-		s.Settled = s.Settled && earlier.matches(s)
+		s.Settled = s.Settled && earlier.Settled && earlier.signature == s.signature
 		if s.Sum.Raw == "" && s.Settled {
 			s.Sum = earlier.Sum
 		}
@@ -76,69 +79,77 @@ func (r *Root) Seen() []string {
 	return names
 }
 
-// Memory returns what this run saw, for Recall or Unchanged in a later one.
-// If the run saw only part of the project, the sums that it recalled are kept too.
-func (r *Root) Memory(partial bool) []byte {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	var e cache.Encoder
-	add := func(name string, s sighting) {
-		e.Text(name)
-		e.Text(string(s.signature.bytes(s.Settled)))
-		e.Text(string(s.Sum.Raw))
-		e.Text(string(s.Sum.Text))
-	}
-	for name, s := range r.seen {
-		add(name, s)
-	}
-	for name, s := range r.past {
-		if _, seen := r.seen[name]; partial && !seen {
-			add(name, s)
-		}
-	}
-	return e.Bytes
+// A trace is what is remembered of a file. Its signature is empty if it was not settled.
+type trace struct {
+	signature string
+	sum       Sum
 }
 
-const signatureSize = 5 * 8
-
-// bytes is empty for a signature that is not settled.
-func (s signature) bytes(settled bool) []byte {
-	if !settled {
-		return nil
-	}
-	b := make([]byte, 0, signatureSize)
+func (s signature) appendTo(b []byte) []byte {
 	for _, word := range [...]uint64{uint64(s.Mode), uint64(s.Size), uint64(s.Modified), uint64(s.Changed), s.Inode} {
 		b = binary.LittleEndian.AppendUint64(b, word)
 	}
 	return b
 }
 
+// Memory returns what this run saw, for Recall or Unchanged in a later one.
+// If the run saw only part of the project, the sums that it recalled are kept too.
+func (r *Root) Memory(partial bool) []byte {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	traces := map[string]trace{}
+	if partial {
+		maps.Copy(traces, r.past)
+	}
+	for name, s := range r.seen {
+		if traces[name] = (trace{}); s.Settled {
+			traces[name] = trace{string(s.appendTo(nil)), s.Sum}
+		}
+	}
+	var e cache.Encoder
+	for name, t := range traces {
+		for _, field := range [...]string{name, t.signature, string(t.sum.Raw), string(t.sum.Text)} {
+			e.Text(field)
+		}
+	}
+	return e.Bytes
+}
+
 // Recall takes in an earlier run's memory. Call it before any reading.
 func (r *Root) Recall(memory []byte) {
-	r.past = map[string]sighting{}
+	r.past = map[string]trace{}
 	for d := (cache.Decoder{Bytes: memory}); len(d.Bytes) > 0; {
-		name, b := d.Text(), []byte(d.Text())
-		s := sighting{Sum: Sum{manifest.Hash(d.Text()), manifest.Hash(d.Text())}}
-		if s.Settled = len(b) == signatureSize; s.Settled {
-			word := func(i int) uint64 { return binary.LittleEndian.Uint64(b[8*i:]) }
-			s.signature = signature{fs.FileMode(word(0)), int64(word(1)), int64(word(2)), int64(word(3)), word(4)}
-		}
-		r.past[name] = s
+		name := d.Text()
+		r.past[name] = trace{d.Text(), Sum{manifest.Hash(d.Text()), manifest.Hash(d.Text())}}
 	}
 }
 
-// Unchanged reports whether all that the recalled run saw is certainly as it was.
-func (r *Root) Unchanged() bool {
-	for name, past := range r.past {
-		if now, _ := stat(r.Path(name)); !past.Settled || now != past.signature {
-			return false
-		}
+// Unchanged reports whether all that an earlier run saw is certainly as it was.
+func (r *Root) Unchanged(memory []byte) bool {
+	var changed atomic.Bool
+	var lookers sync.WaitGroup
+	shares := runtime.GOMAXPROCS(0)
+	for share := range shares {
+		lookers.Go(func() {
+			var now []byte
+			for i, d := 0, (cache.Decoder{Bytes: memory}); len(d.Bytes) > 0 && !changed.Load(); i++ {
+				if name, was, _, _ := d.Field(), d.Field(), d.Field(), d.Field(); i%shares == share {
+					s, _ := stat(r.Path(string(name))) // an absent file has a signature too
+					if now = s.appendTo(now[:0]); !bytes.Equal(now, was) {
+						changed.Store(true)
+					}
+				}
+			}
+		})
 	}
-	return len(r.past) > 0
+	lookers.Wait()
+	return len(memory) > 0 && !changed.Load()
 }
 
 // Signature returns text that changes whenever the file at a path of this machine does, or nothing if that cannot be told.
 func Signature(path string) string {
-	s, err := stat(path)
-	return string(s.bytes(err == nil && s.Changed != 0))
+	if s, err := stat(path); err == nil && s.Changed != 0 {
+		return string(s.appendTo(nil))
+	}
+	return ""
 }
