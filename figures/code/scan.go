@@ -68,7 +68,7 @@ func tokenize(content []byte) goFile {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(content)), content, nil, scanner.ScanComments)
 	file := goFile{tokens: make([]byte, 0, len(content))}
-	declaration := token.PACKAGE
+	declaration, previous := token.PACKAGE, token.ILLEGAL
 	for {
 		_, tok, text := s.Scan()
 		switch tok {
@@ -91,10 +91,15 @@ func tokenize(content []byte) goFile {
 			}
 		case token.SEMICOLON:
 			text = ""
+		case token.RPAREN, token.RBRACK, token.RBRACE:
+			// A separator before a closing bracket only says that the bracket has a line of its own.
+			if previous == token.COMMA || previous == token.SEMICOLON {
+				file.tokens = file.tokens[:len(file.tokens)-2]
+			}
 		}
 		if text == "" {
 			text = tok.String()
 		}
-		file.tokens = append(append(file.tokens, text...), 0)
+		file.tokens, previous = append(append(file.tokens, text...), 0), tok
 	}
 }
