@@ -26,8 +26,15 @@ func (in Input) Notef(format string, args ...any) {
 func (in Input) Numbers(names ...string) ([][]float64, error) {
 	columns := make([][]float64, len(names))
 	incomplete := map[int]bool{}
+	byName := make(map[string]*table.Column, len(in.Table.Columns))
+	for _, c := range in.Table.Columns {
+		byName[c.Name] = c
+	}
 	for j, name := range names {
-		c := in.Table.Column(name)
+		c := byName[name]
+		if c == nil {
+			c = in.Table.Column(name) // in another letter case
+		}
 		if c == nil {
 			return nil, &ParamError{"input", fmt.Sprintf("the input has no column %q", name), name, in.Table.Names()}
 		}

@@ -18,7 +18,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/models/spike/ray"
 	"github.com/refig/refig/figures/random"
 )
 
@@ -39,7 +39,7 @@ type Design struct {
 }
 
 // Validate refuses more examples than nuisance coordinates.
-func (d Design) Validate() error { return domain.AtMostD0("n", d.N, d.D0) }
+func (d Design) Validate() error { return ray.AtMostD0("n", d.N, d.D0) }
 
 // Randomness says which parts of a training set are random. With all three, it is iid Gaussian.
 type Randomness struct {
@@ -72,7 +72,7 @@ type Draw struct {
 // basis that Gram–Schmidt makes of them, Gaussian vector i has i − 1 standard normal
 // coordinates and one that is √χ²(d0 − i + 1). A larger n keeps the earlier examples.
 func New(design Design) (*Draw, error) {
-	if err := domain.Check(design); err != nil {
+	if err := model.Check(design); err != nil {
 		return nil, err
 	}
 	signals := random.New(design.Seed, signalStream)

@@ -3,7 +3,7 @@ package draw
 import (
 	"math"
 
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/spike/ray"
 )
 
@@ -30,7 +30,7 @@ type FrontierParams struct {
 //
 // where μ ≥ 0 is raised until the cap holds. The first call reduces W; later ones cost O(n) at most, at any γ.
 func (d *Draw) Frontier(p FrontierParams) (Fit, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return Fit{}, err
 	}
 	limit, y := p.Cap, d.ray(p.Spike)

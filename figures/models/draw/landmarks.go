@@ -1,7 +1,7 @@
 package draw
 
 import (
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/spike/ray"
 )
 
@@ -27,7 +27,7 @@ type LandmarksRow struct {
 
 // Landmarks returns the predictors of [ray.Ray] at q = sᵀW⁻¹s, and the zero-gap one, which leaves the ray.
 func (d *Draw) Landmarks(s Spike) (LandmarksRow, error) {
-	if err := domain.Check(s); err != nil {
+	if err := model.Check(s); err != nil {
 		return LandmarksRow{}, err
 	}
 	y := d.ray(s)
@@ -57,7 +57,7 @@ type RayRow struct {
 //
 //	test = (1 − r)² + r²/(γ²q)    train = (1 − r − r/(γq))²
 func (d *Draw) Ray(p RayParams) (RayRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return RayRow{}, err
 	}
 	point := d.ray(p.Spike).At(p.R)
@@ -72,7 +72,7 @@ type PointsRow struct {
 
 // Points returns zero, the interpolator, the best in span and calibration.
 func (d *Draw) Points(s Spike) ([]PointsRow, error) {
-	if err := domain.Check(s); err != nil {
+	if err := model.Check(s); err != nil {
 		return nil, err
 	}
 	var rows []PointsRow

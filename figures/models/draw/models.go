@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/models/spike/ray"
 )
 
 // Models lists what configs can name.
@@ -87,7 +87,7 @@ func (o origin) Validate() error {
 		}
 	}
 	if o.Input == nil {
-		return domain.AtMostD0("n", *o.N, *o.D0)
+		return ray.AtMostD0("n", *o.N, *o.D0)
 	}
 	if t := o.Input.Table; len(t.Columns) > 0 && t.Column("s") == nil {
 		return &model.ParamError{Param: "input", Message: `the input needs its labels in a column "s"`, Wrong: "s", Choices: t.Names()}

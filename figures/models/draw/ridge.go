@@ -2,7 +2,6 @@ package draw
 
 import (
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/models/spike/ray"
 )
 
@@ -16,7 +15,7 @@ type RidgeParams struct {
 //
 //	α = (K + nλI)⁻¹s    Kα − s = −nλα
 func (d *Draw) Ridge(p RidgeParams) (Fit, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return Fit{}, err
 	}
 	reduced := d.short

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/models/spike/ray"
 )
 
@@ -32,7 +31,7 @@ type SGDRow struct {
 //
 //	αᵢ += η(sᵢ − (Kα)ᵢ)    η = factor/(d0 + γ)
 func (d *Draw) SGD(p SGDParams) ([]SGDRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return nil, err
 	}
 	n := len(d.s)

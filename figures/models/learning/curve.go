@@ -3,8 +3,8 @@ package learning
 import (
 	"math"
 
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/lstsq"
-	"github.com/refig/refig/figures/models/spike/domain"
 )
 
 // CurveParams are the options of [Curve].
@@ -35,7 +35,7 @@ type Point struct {
 //
 // with the shortest w where several do, and averages its errors on those rows and on the holdout.
 func Curve(data lstsq.Data, a CurveParams) (Point, error) {
-	if err := domain.Check(a); err != nil {
+	if err := model.Check(a); err != nil {
 		return Point{}, err
 	}
 	pool, holdout, err := a.divide(data)

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/domain"
 )
 
 // A Measurement is a point of a learning curve with its training size.
@@ -47,7 +46,7 @@ const misfitLevel = 0.01
 // allows for the noise of the subsamples, for the luck of the one pool that they all share, and for the noise of
 // the measurement to come. Beyond the pool, that measurement is one fit to the pool and new rows.
 func Forecast(curve []Measurement, a ForecastParams) (Outlook, error) {
-	if err := domain.Check(a); err != nil {
+	if err := model.Check(a); err != nil {
 		return Outlook{}, err
 	}
 	curve = slices.SortedFunc(slices.Values(curve), func(a, b Measurement) int { return cmp.Compare(a.N, b.N) })

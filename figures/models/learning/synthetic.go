@@ -5,7 +5,6 @@ import (
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/lstsq"
-	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/random"
 	"github.com/refig/refig/figures/table"
 )
@@ -35,7 +34,7 @@ func (a SyntheticParams) Validate() error {
 //	X, β = rng.normal(size=(rows, features)), rng.normal(size=features)
 //	y = X @ β + rng.normal(0, noise_sd, rows)
 func Synthetic(a SyntheticParams) (lstsq.Data, error) {
-	if err := domain.Check(a); err != nil {
+	if err := model.Check(a); err != nil {
 		return lstsq.Data{}, err
 	}
 	stream := random.New(a.Seed)

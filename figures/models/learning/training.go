@@ -8,7 +8,6 @@ import (
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/lstsq"
-	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/portable"
 )
 
@@ -35,7 +34,7 @@ type Step struct {
 // The features are first scaled to mean square 1 on those rows, so that their units do not matter.
 // With an intercept, they and the target are also centred there.
 func Training(data lstsq.Data, a TrainingParams) ([]Step, error) {
-	if err := domain.Check(a); err != nil {
+	if err := model.Check(a); err != nil {
 		return nil, err
 	}
 	pool, holdout, err := a.divide(data)

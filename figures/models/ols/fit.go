@@ -10,7 +10,6 @@ import (
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/lstsq"
-	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/portable"
 )
 
@@ -33,7 +32,7 @@ type Term struct {
 //
 // Where the estimates are not unique, it returns an error that names the columns at fault.
 func Fit(data lstsq.Data, a FitParams) ([]Term, error) {
-	if err := errors.Join(domain.Check(a), data.Check()); err != nil {
+	if err := errors.Join(model.Check(a), data.Check()); err != nil {
 		return nil, err
 	}
 	y, count := data.Target.Values, len(data.Features)*a.Degree

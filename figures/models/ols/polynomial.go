@@ -7,7 +7,6 @@ import (
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/lstsq"
-	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/random"
 )
 
@@ -50,7 +49,7 @@ func Bump(x float64) float64 { return 1 / (1 + float64(10*(x-0.3)*(x-0.3))) }
 //
 // The test and training errors use neither formula: they come from fitting and scoring noisy examples.
 func Polynomial(a PolynomialParams) (Decomposition, error) {
-	if err := domain.Check(a); err != nil {
+	if err := model.Check(a); err != nil {
 		return Decomposition{}, err
 	}
 	basis := newLegendre(a.Degree)

@@ -3,7 +3,7 @@ package ols
 import (
 	"math"
 
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 )
 
 // A Design is the size and the noise of a regression on Gaussian features.
@@ -34,7 +34,7 @@ type Risks struct {
 //	train = σ²(1 − k/n)    fitted_variance = σ²k/n    in_sample = σ²(1 + k/n)
 //	test  = σ² + σ²k/(|n − p| − 1) + ‖β‖²(1 − k/p)    test_limit = σ²/(1 − p/n)
 func Risk(a RiskParams) (Risks, error) {
-	if err := domain.Check(a); err != nil {
+	if err := model.Check(a); err != nil {
 		return Risks{}, err
 	}
 	n, p, noise := float64(a.N), float64(a.P), a.NoiseVar
@@ -76,7 +76,7 @@ type Limits struct {
 //	ratio < 1:  σ²·ratio/(1 − ratio)
 //	ratio > 1:  ‖β‖²(1 − 1/ratio) + σ²/(ratio − 1),  of which ‖β‖²(1 − 1/ratio)² is squared bias
 func Ridgeless(a RidgelessParams) (Limits, error) {
-	if err := domain.Check(a); err != nil {
+	if err := model.Check(a); err != nil {
 		return Limits{}, err
 	}
 	var l Limits

@@ -3,8 +3,8 @@ package ols
 import (
 	"math"
 
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/lstsq"
-	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/random"
 )
@@ -42,7 +42,7 @@ type Simulation struct {
 //
 // By symmetry the mean fit lies along β, so the second line's mean is the whole bias.
 func Simulate(a SimulateParams) (Simulation, error) {
-	if err := domain.Check(a); err != nil {
+	if err := model.Check(a); err != nil {
 		return Simulation{}, err
 	}
 	n, p := float64(a.N), float64(a.P)

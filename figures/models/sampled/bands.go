@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/random"
 )
@@ -34,7 +34,7 @@ type point struct{ label, ratio float64 }
 
 // NewOnePoint draws the training points.
 func NewOnePoint(p OnePointParams) (*OnePoint, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return nil, err
 	}
 	signals, lengths := random.New(p.Seed, signalStream), random.New(p.Seed, lengthStream)
@@ -78,7 +78,7 @@ type PathBandRow struct {
 //
 //	r = (1 ± √train_raw/|s|)·γq/(1 + γq)    test = (1 − r)² + r²/(γ²q)
 func (o *OnePoint) PathBand(m Misfit) (PathBandRow, error) {
-	if err := domain.Check(m); err != nil {
+	if err := model.Check(m); err != nil {
 		return PathBandRow{}, err
 	}
 	residual := math.Sqrt(m.TrainRaw)
@@ -117,7 +117,7 @@ func (o *OnePoint) Ledger() func(Response) (LedgerBandRow, error) {
 		o.band(func(p point) float64 { return p.ratio * p.ratio * p.label / o.gamma }),
 	)
 	return func(at Response) (LedgerBandRow, error) {
-		if err := domain.Check(at); err != nil {
+		if err := model.Check(at); err != nil {
 			return LedgerBandRow{}, err
 		}
 		r := at.R

@@ -3,7 +3,7 @@ package sampled
 import (
 	"math"
 
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/portable"
 )
 
@@ -21,7 +21,7 @@ type SignalDensityParams struct {
 //
 //	exp(−s²/2)/√(2π)
 func SignalDensity(p SignalDensityParams) (DensityRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return DensityRow{}, err
 	}
 	return DensityRow{portable.Exp(-p.S*p.S/2) / math.Sqrt(2*math.Pi)}, nil
@@ -37,7 +37,7 @@ type LengthDensityParams struct {
 //
 //	2aᵃ·x^(2a − 1)·exp(−ax²)/Γ(a)
 func LengthDensity(p LengthDensityParams) (DensityRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return DensityRow{}, err
 	}
 	a, x := half(p.D0), p.Length

@@ -3,7 +3,7 @@ package sampled
 import (
 	"math"
 
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/portable"
 )
 
@@ -26,7 +26,7 @@ type ExactBestRow struct {
 //
 //	Q_ss/(1 + Q_ss) ~ Beta(n/2, (d0 − n + 1)/2)
 func ExactBest(p ExactBestParams) (ExactBestRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return ExactBestRow{}, err
 	}
 	// The error falls as Q_ss rises, so it has the quantile of 1/Q_ss.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/models/spike/ray"
 )
 
 // The laws of a label.
@@ -33,7 +33,7 @@ func (p Population) admit(name string, n int) error {
 	if err := p.Validate(); err != nil {
 		return err
 	}
-	return domain.AtMostD0(name, n, p.D0)
+	return ray.AtMostD0(name, n, p.D0)
 }
 
 // Errors holds what one training set gives, or a quantile of each.
@@ -102,7 +102,7 @@ type SensorsRow struct {
 //
 //	γ = 1 + p/variance    floor = variance/(p + variance)
 func Sensors(p SensorsParams) (SensorsRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return SensorsRow{}, err
 	}
 	row := SensorsRow{P: p.D0 + 1, Variance: math.NaN(), Floor: 1 / p.Gamma}

@@ -3,7 +3,7 @@ package sampled
 import (
 	"math"
 
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/random"
 )
 
@@ -31,7 +31,7 @@ type PrefixesRow struct {
 
 // Prefixes returns the errors at n = 1, …, n_max.
 func Prefixes(p PrefixesParams) ([]PrefixesRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return nil, err
 	}
 	grow := p.start()
@@ -106,7 +106,7 @@ type FirstHitsRow struct {
 // FirstHits returns the least n with test ≤ target among the rows of [Prefixes].
 func FirstHits(p FirstHitsParams) (FirstHitsRow, error) {
 	var row FirstHitsRow
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return row, err
 	}
 	grow := p.start()

@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/random"
 )
@@ -41,7 +40,7 @@ const block = 1 << 16
 // Quantiles estimates quantiles of the errors, by NumPy's linear rule.
 // Block b of the draws comes from NumPy's default_rng([seed, 1, n, b]).
 func Quantiles(p QuantilesParams) ([]QuantilesRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return nil, err
 	}
 	space := scratch.Get().(*[4][]float64)

@@ -3,7 +3,7 @@ package spike
 import (
 	"math"
 
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/spike/ray"
 )
 
@@ -38,7 +38,7 @@ type LandmarksRow struct {
 //
 //	r_zero_gap = 2/(2 + 1/ρ − 1/γ)
 func Landmarks(p LandmarksParams) (LandmarksRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return LandmarksRow{}, err
 	}
 	y, rho := p.ray(), p.rho()
@@ -83,7 +83,7 @@ type Ledger struct {
 //
 //	test = (1 − r)² + d0·r²/(nγ²)    train = (1 − r − r/ρ)²
 func Ray(p RayParams) (RayRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return RayRow{}, err
 	}
 	return RayRow{p.ray().At(p.R).Score, p.ledger(p.R)}, nil
@@ -97,7 +97,7 @@ type PointsRow struct {
 
 // Points returns zero, the interpolator, the best in span and calibration.
 func Points(d Design) ([]PointsRow, error) {
-	if err := domain.Check(d); err != nil {
+	if err := model.Check(d); err != nil {
 		return nil, err
 	}
 	var rows []PointsRow

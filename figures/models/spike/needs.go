@@ -4,7 +4,7 @@ import (
 	"math"
 	"sort"
 
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/spike/ray"
 )
 
@@ -33,7 +33,7 @@ const tie = 0x1p-48
 
 // Needs returns the least whole n ≤ d0 with test ≤ target, for three predictors.
 func Needs(p NeedsParams) (NeedsRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return NeedsRow{}, err
 	}
 	return NeedsRow{NBest: p.least(math.Inf(1)), NInterp: p.least(0), NCapped: p.least(p.Cap)}, nil
@@ -65,7 +65,7 @@ type ThresholdsRow struct {
 //
 //	n_prediction = d0/γ²    n_interpolation = d0/γ    n_misfit = (1 − 2/γ)·d0/γ
 func Thresholds(p Population) (ThresholdsRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return ThresholdsRow{}, err
 	}
 	d0 := float64(p.D0)
@@ -84,7 +84,7 @@ type FeatureCostParams struct {
 }
 
 // Validate refuses more examples than can be orthogonal.
-func (p FeatureCostParams) Validate() error { return domain.AtMostD0("n", p.N, p.D0) }
+func (p FeatureCostParams) Validate() error { return ray.AtMostD0("n", p.N, p.D0) }
 
 // A FeatureCostRow holds spike strengths.
 type FeatureCostRow struct {
@@ -96,7 +96,7 @@ type FeatureCostRow struct {
 //
 //	γ_best = √((1/target − 1)/q)    γ_interp = (√((1 + q)/target) − 1)/q
 func FeatureCost(p FeatureCostParams) (FeatureCostRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return FeatureCostRow{}, err
 	}
 	q := float64(p.N) / float64(p.D0)

@@ -3,7 +3,7 @@ package spike
 import (
 	"math"
 
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/spike/ray"
 	"github.com/refig/refig/figures/portable"
 )
@@ -21,7 +21,7 @@ type ProjectionRow struct {
 //
 //	cos²ω = ρ/(1 + ρ)    test_calibrated = tan²ω/γ
 func Projection(d Design) (ProjectionRow, error) {
-	if err := domain.Check(d); err != nil {
+	if err := model.Check(d); err != nil {
 		return ProjectionRow{}, err
 	}
 	rho := d.rho()
@@ -43,7 +43,7 @@ type CrossSectionRow struct {
 // CrossSection returns the ideal predictor and three multiples of its projection
 // on the span: the projection itself, the one with r = 1, and the one of length 1.
 func CrossSection(d Design) ([]CrossSectionRow, error) {
-	if err := domain.Check(d); err != nil {
+	if err := model.Check(d); err != nil {
 		return nil, err
 	}
 	y := d.ray()

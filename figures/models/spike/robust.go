@@ -3,7 +3,7 @@ package spike
 import (
 	"math"
 
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/spike/ray"
 )
 
@@ -31,7 +31,7 @@ type RobustRow struct {
 //
 //	R = δ·d0·r/(γ√n)    robust = test + R² + 2√(2/π)·R·√test
 func Robust(p RobustParams) (RobustRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return RobustRow{}, err
 	}
 	best, d0 := p.ray().Best(), float64(p.D0)

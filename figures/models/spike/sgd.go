@@ -1,7 +1,7 @@
 package spike
 
 import (
-	"github.com/refig/refig/figures/models/spike/domain"
+	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/spike/ray"
 	"github.com/refig/refig/figures/portable"
 )
@@ -22,7 +22,7 @@ type SGDMatchParams struct {
 //
 //	factor = (d0 + γ)/γ · (1 − (1 + ρ)^(−1/n))
 func SGDMatch(p SGDMatchParams) ([]Rate, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return nil, err
 	}
 	step := -portable.Expm1(-portable.Log1p(p.rho()) / float64(p.N))
@@ -43,7 +43,7 @@ type SGDStepRow struct {
 //
 //	residual after = (1 − factor)·residual before
 func SGDStep(rate Rate) (SGDStepRow, error) {
-	if err := domain.Check(rate); err != nil {
+	if err := model.Check(rate); err != nil {
 		return SGDStepRow{}, err
 	}
 	return SGDStepRow{ResidualFactor: 1 - rate.Factor, LossFactor: ray.Square(1 - rate.Factor)}, nil

@@ -12,7 +12,6 @@ package spike
 
 import (
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/models/spike/ray"
 )
 
@@ -42,7 +41,7 @@ type Design struct {
 }
 
 // Validate refuses more examples than can be orthogonal.
-func (d Design) Validate() error { return domain.AtMostD0("n", d.N, d.D0) }
+func (d Design) Validate() error { return ray.AtMostD0("n", d.N, d.D0) }
 
 func (d Design) ray() ray.Ray { return ray.Ray{Gamma: d.Gamma, Q: float64(d.N) / float64(d.D0)} }
 

@@ -2,7 +2,6 @@ package spike
 
 import (
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/domain"
 	"github.com/refig/refig/figures/models/spike/ray"
 )
 
@@ -41,7 +40,7 @@ type RedistributionRow struct {
 //
 //	Δtest = d0·Σδᵢ²    Δtrain = d0²/n·Σδᵢ²
 func Redistribution(t Transfer) (RedistributionRow, error) {
-	if err := domain.Check(t); err != nil {
+	if err := model.Check(t); err != nil {
 		return RedistributionRow{}, err
 	}
 	equal, share, d0 := t.ray().At(t.R), t.share(t.R), float64(t.D0)
@@ -110,7 +109,7 @@ type ModesRow struct {
 //
 //	αᵀWα = Σλc²    αᵀW²α/n = Σλ²c²/n
 func Modes(p ModesParams) ([]ModesRow, error) {
-	if err := domain.Check(p); err != nil {
+	if err := model.Check(p); err != nil {
 		return nil, err
 	}
 	rows := make([]ModesRow, len(p.Factors))

@@ -5,7 +5,11 @@
 // a sum, so that every CPU gives the same bits.
 package ray
 
-import "math"
+import (
+	"math"
+
+	"github.com/refig/refig/figures/model"
+)
 
 // A Ray is given by a spike strength γ > 0 and by q > 0.
 type Ray struct{ Gamma, Q float64 }
@@ -105,3 +109,11 @@ func (y Ray) point(r, missing, overshoot float64) Point {
 
 // Square returns x², rounded before anything is added to it.
 func Square(x float64) float64 { return float64(x * x) }
+
+// AtMostD0 refuses a count of examples above d0, where their Gram matrix has no inverse.
+func AtMostD0(name string, n, d0 int) error {
+	if n > d0 {
+		return model.Errorf(name, "%s must be ≤ d0 (%d), not %d", name, d0, n)
+	}
+	return nil
+}

@@ -1,11 +1,9 @@
-package domain
+package model
 
 import (
 	"errors"
 	"math"
 	"testing"
-
-	"github.com/refig/refig/figures/model"
 )
 
 type size struct {
@@ -20,7 +18,12 @@ type params struct {
 	Cap   *float64  `min:"0"`
 }
 
-func (p params) Validate() error { return AtMostD0("n", p.N, 10) }
+func (p params) Validate() error {
+	if p.N > 10 {
+		return Errorf("n", "n is too large")
+	}
+	return nil
+}
 
 func TestCheckNamesTheParameter(t *testing.T) {
 	good := params{size: size{1}, Gamma: 1}
@@ -41,7 +44,7 @@ func TestCheckNamesTheParameter(t *testing.T) {
 	} {
 		bad := good
 		c.spoil(&bad)
-		if wrong, ok := errors.AsType[*model.ParamError](Check(bad)); !ok || wrong.Param != c.blamed {
+		if wrong, ok := errors.AsType[*ParamError](Check(bad)); !ok || wrong.Param != c.blamed {
 			t.Errorf("%+v gave %v, want an error about %s", bad, Check(bad), c.blamed)
 		}
 	}

@@ -1,29 +1,28 @@
-// Package domain holds a struct of parameters to its tags, so that a function
-// called from Go refuses just what its model refuses in a config.
-package domain
+package model
 
 import (
 	"reflect"
 	"sync"
 
-	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/table"
 )
 
 // A rule is a parameter and its place in the struct.
 type rule struct {
-	param *model.Param
+	param *Param
 	index []int
 }
 
 var rules sync.Map // []rule by reflect.Type
 
-// Check returns a *model.ParamError for the first field that breaks its tags, or
-// else what the struct's Validate method returns. Empty text stands for the default.
+// Check holds a struct of parameters to its tags, so that a function called from Go refuses
+// just what its model refuses in a config. It returns a *ParamError for the first field that
+// breaks them, or else what the struct's Validate method returns.
+// Empty text stands for the default.
 func Check[P any](params P) error {
 	fields := reflect.ValueOf(params)
 	for _, r := range rulesOf[P]() {
-		if err := check(r.param, fields.FieldByIndex(r.index)); err != nil {
+		if err := checkField(r.param, fields.FieldByIndex(r.index)); err != nil {
 			return err
 		}
 	}
@@ -33,20 +32,12 @@ func Check[P any](params P) error {
 	return nil
 }
 
-// AtMostD0 refuses a count of examples above d0, where their Gram matrix has no inverse.
-func AtMostD0(name string, n, d0 int) error {
-	if n > d0 {
-		return model.Errorf(name, "%s must be ≤ d0 (%d), not %d", name, d0, n)
-	}
-	return nil
-}
-
 func rulesOf[P any]() []rule {
 	t := reflect.TypeFor[P]()
 	if known, ok := rules.Load(t); ok {
 		return known.([]rule)
 	}
-	described := model.Row("", "", func(P) (struct{}, error) { return struct{}{}, nil })
+	described := Row("", "", func(P) (struct{}, error) { return struct{}{}, nil })
 	var found []rule
 	for _, f := range reflect.VisibleFields(t) {
 		if f.IsExported() && !f.Anonymous {
@@ -57,11 +48,11 @@ func rulesOf[P any]() []rule {
 	return found
 }
 
-func check(p *model.Param, field reflect.Value) (err error) {
+func checkField(p *Param, field reflect.Value) (err error) {
 	switch field = reflect.Indirect(field); field.Kind() {
 	case reflect.Slice:
 		for i := 0; i < field.Len() && err == nil; i++ {
-			err = check(p, field.Index(i))
+			err = checkField(p, field.Index(i))
 		}
 	case reflect.Int, reflect.Int64:
 		_, err = p.Convert(table.IntegerValue(field.Int()))
