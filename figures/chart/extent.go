@@ -96,7 +96,7 @@ func (s *series) extend(extent *scale.Extent, v *vector) {
 	if kind := v.axis.options.Kind; v == s.v && s.grounded() && kind != scale.Log && kind != scale.Time {
 		extent.Anchor(0)
 	}
-	if s.mark.depth == shading {
+	if s.mark.depth == shading || v == s.u && s.mark.joins && s.grounded() { // shading and areas run to the edge
 		for _, x := range v.values {
 			extent.Anchor(x)
 		}

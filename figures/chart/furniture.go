@@ -153,7 +153,7 @@ func (p *pen) drawAxisTitle(r *ruler, at func(along, out vg.Length) vg.Point) {
 	}
 	switch c := p.titleColor(r); r.dimension {
 	case bottom:
-		p.write(r.title, at(middle.X-r.title.width/2, reach+titleGap+r.title.height), level, c)
+		p.write(r.title, at(middle.X-r.title.width/2, p.titleDrop(r, reach)), level, c)
 	case left:
 		corner := at(middle.Y-r.title.width/2, reach+titleGap+r.title.height)
 		if corner.X-p.panel.edge < aligned {
@@ -163,6 +163,19 @@ func (p *pen) drawAxisTitle(r *ruler, at func(along, out vg.Length) vg.Point) {
 	default:
 		p.write(r.title, at(middle.Y-r.title.width/2, reach+titleGap), upright, c)
 	}
+}
+
+// titleDrop returns how far under the frame an axis' title ends. Those of a row share a baseline where they nearly do.
+func (p *pen) titleDrop(r *ruler, reach vg.Length) vg.Length {
+	const near = 5
+	own := reach + titleGap + r.title.height
+	drop, deepest := own, own
+	for _, other := range p.panels {
+		if o := &other.rulers[bottom]; other.frame.Min.Y == p.panel.frame.Min.Y && o.title.block != nil && o.depth() < own+near {
+			drop, deepest = max(drop, o.depth()-o.title.descent+r.title.descent), max(deepest, o.depth())
+		}
+	}
+	return min(drop, deepest)
 }
 
 // titleColor ties each of two vertical axes to its series, where these have one colour.

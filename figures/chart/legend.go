@@ -74,7 +74,7 @@ func (l *legend) list(p *panel) {
 		if s.pattern != "" {
 			own.dash, own.marker = "", markerByTurn[0]
 		}
-		if s.hue != "" && !s.silent && !s.namedByAxis() && !p.namesDirectly(s) {
+		if s.hue != "" && !s.silent && !s.namedByAxis() && !s.namedByText() && !p.namesDirectly(s) {
 			l.add(s.hue, s.At, hueKey, sample{s.mark, own})
 			if l.title == "" && s.bare() {
 				l.title, l.at = literal(s.table.Column(s.Color).Name, false), s.At
@@ -100,6 +100,12 @@ func (l *legend) list(p *panel) {
 	if p.Color.Label != nil && slices.ContainsFunc(p.series, func(s *series) bool { return s.grouped }) {
 		l.title, l.at = *p.Color.Label, p.Color.At.Key("label")
 	}
+}
+
+// namedByText reports whether a series' text already gives its name, so that a key would only repeat it.
+func (s *series) namedByText() bool {
+	text := pick(s.Text, s.element)
+	return text == s.hue || s.grouped && mentions(text, s.Color)
 }
 
 // namedByAxis reports whether a series' colour only repeats its place on an axis of categories.

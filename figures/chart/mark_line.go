@@ -29,6 +29,7 @@ func drawLine(p *pen, s *series, route func(run []vg.Point) []vg.Point) {
 		l.opacity = cmp.Or(l.opacity, 0.4)
 	}
 	points := p.project(s, s.v)
+	style := l.line(p.weight(s))
 	var seen [][]vg.Point
 	var alone []vg.Point
 	for _, run := range s.runs(func(i int) bool { return !math.IsNaN(s.v.values[i]) }) {
@@ -37,7 +38,7 @@ func drawLine(p *pen, s *series, route func(run []vg.Point) []vg.Point) {
 			alone = append(alone, through[0])
 			continue
 		}
-		pieces := p.curve(l.line(p.weight(s)), route(through))
+		pieces := p.curve(style, route(through))
 		if seen = append(seen, pieces...); len(pieces) == 0 {
 			alone = append(alone, through[0], through[len(through)/2], through[len(through)-1])
 		}
@@ -61,9 +62,17 @@ func drawLine(p *pen, s *series, route func(run []vg.Point) []vg.Point) {
 	}
 }
 
-// weight returns the usual weight of a series' line, which is lighter where there is much of it.
+// weight returns the usual weight of a series' line, which is lighter where there is much of it:
+// in a group, or where it is jagged and has more points than the frame can show.
 func (p *pen) weight(s *series) vg.Length {
-	if vg.Length(len(s.rows)) > 2*p.panel.frame.Size().X || s.Group != "" {
+	const jagged = 30 // turns
+	v, turns := s.v.values, 0
+	for i := 2; i < len(v) && turns < jagged; i++ {
+		if v[i] != v[i-1] && (v[i] > v[i-1]) != (v[i-1] > v[i-2]) {
+			turns++
+		}
+	}
+	if turns == jagged && vg.Length(len(v)) > 2*p.panel.frame.Size().X || s.Group != "" {
 		return p.guide(look{}).Width
 	}
 	return p.venue.line

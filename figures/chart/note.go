@@ -146,6 +146,7 @@ func (p *pen) drawNotes() {
 }
 
 func (p *pen) cheapest(n note, choices []choice) (best choice, ok bool) {
+	const striking = 1000
 	for _, c := range choices {
 		if ok && c.cost >= best.cost {
 			continue
@@ -160,11 +161,25 @@ func (p *pen) cheapest(n note, choices []choice) (best choice, ok bool) {
 		}
 		box, c.corner = box.Add(slid), c.corner.Add(slid)
 		c.cost += p.room.Ink(box) + p.room.Ink(room.Grow(box, 1.5))/8 + 4*int(max(slid.X, -slid.X)+max(slid.Y, -slid.Y))
+		if c.far && p.strikes(n.subject, nearest(box, n.subject)) {
+			c.cost += striking
+		}
 		if (!ok || c.cost < best.cost) && room.Within(box, frame) && p.room.Open(vg.Rectangle{Min: box.Min.Sub(point(1, 0)), Max: box.Max.Add(point(1, 0))}) {
 			best, ok = c, true
 		}
 	}
 	return best, ok
+}
+
+// strikes reports whether a leader line would run through earlier text.
+func (p *pen) strikes(from, to vg.Point) bool {
+	const step = 3
+	for along := vg.Length(step); along < distance(from, to); along += step {
+		if at := toward(from, to, along); !p.room.Open(room.Grow(between(at, at), 0.25)) {
+			return true
+		}
+	}
+	return false
 }
 
 // anywhere returns choices all over the frame, for a note that has no place near its subject.

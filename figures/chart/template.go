@@ -40,7 +40,7 @@ func expand(template string, value func(column string) table.Value) (string, err
 		if m[4] >= 0 {
 			format = strings.TrimSpace(template[m[4]:m[5]])
 		}
-		maths := (strings.Count(before, "$")-strings.Count(before, `\$`))%2 == 1
+		maths := strings.Count(unescaped.Replace(before), "$")%2 == 1
 		shown, err := show(value(strings.TrimSpace(template[m[2]:m[3]])), format, maths)
 		if err != nil {
 			return "", err
@@ -126,6 +126,7 @@ func formatNumber(x float64, flags, places string, kind byte) string {
 }
 
 var (
+	unescaped   = strings.NewReplacer(`\\`, "", `\$`, "") // leaves the dollars that open or close maths
 	escapeText  = strings.NewReplacer(`\`, `\textbackslash{}`, "$", `\$`)
 	escapeMaths = strings.NewReplacer(`\`, `\textbackslash{}`, "$", `\$`, "{", `\{`, "}", `\}`, "%", `\%`, "~", `\textasciitilde{}`)
 )

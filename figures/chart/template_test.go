@@ -17,6 +17,7 @@ func TestExpand(t *testing.T) {
 		`{{x:%.1f}} {{n:%+d}}`:         "0.0 +1088",
 		`{{tiny}}`:                     `$2.5{\times}10^{-7}$`,
 		`$10^{{{n}}} \frac{{a}+1}{b}$`: `$10^{1088} \frac{{a}+1}{b}$`,
+		`\$\\${{n:%,d}}$`:              `\$\\$1{,}088$`,
 		`{{a:b:%.1%}}`:                 "25.0%",
 	} {
 		if got, err := expand(template, func(name string) table.Value { return values[name] }); got != want || err != nil {

@@ -109,6 +109,21 @@ func (j *job) dress() {
 			}
 		}
 	}
+	w.round(all)
+}
+
+// round gives circles to a figure's points if they all look alike, since their shape then tells nothing apart.
+func (w *wardrobe) round(all []*series) {
+	points := slices.DeleteFunc(slices.Clone(all), func(s *series) bool { return !s.mark.dotted && !s.look.marked })
+	keeps := func(s *series) bool {
+		_, pinned := w.pinName(s)
+		return pinned || s.style().Marker != "" || s.look != points[0].look
+	}
+	if !slices.ContainsFunc(points, keeps) {
+		for _, s := range points {
+			s.look.marker = markerByTurn[0]
+		}
+	}
 }
 
 // choose settles the look of each hue: first the pinned and the styled, then ordered numbers, and the rest in turn.

@@ -74,3 +74,22 @@ func TestGroupsAndFacetsKeepTheirLooks(t *testing.T) {
 		t.Errorf("b differs between facets: %v", l.Series)
 	}
 }
+
+func TestShapesDifferOnlyToTellPointsApart(t *testing.T) {
+	const green = `{ mark = "points", x = "x", y = "y", style.color = "green" }`
+	if l := mustLayOut(t, small+`layer = [`+green+`]`, ""); l.Series[0].Marker != "circle" {
+		t.Errorf("alone: %v", l.Series)
+	}
+	l := mustLayOut(t, small+`layer = [`+green+`, { mark = "points", x = "y", y = "x", style.color = "blue" }]`, "")
+	if l.Series[0].Marker == l.Series[1].Marker {
+		t.Errorf("together: %v", l.Series)
+	}
+}
+
+func TestLegendOmitsWhatTextNames(t *testing.T) {
+	l := mustLayOut(t, `data.d.values = { x = [1, 2], g = ["a", "b"] }
+		layer = [{ mark = "line", x = "x", y = "x", label = "Path" }, { mark = "points", x = "x", y = "x", color = "g", text = "{{g}}" }]`, "")
+	if keys := l.Legends[0].Keys; !slices.Equal(keys, []string{"Path"}) {
+		t.Errorf("keys: %v", keys)
+	}
+}

@@ -58,11 +58,11 @@ func (s *Scale) forward(x float64) float64 {
 	case Log1p:
 		return portable.Log1p(max(x, -1))
 	case Symlog:
-		// From zero to the threshold is as far as one decade.
+		// The two parts meet at the same slope, so that a smooth curve has no kink.
 		if math.Abs(x) <= s.options.Threshold {
 			return x / s.options.Threshold
 		}
-		return math.Copysign(1+float64((portable.Log(math.Abs(x))-s.logThreshold)*math.Log10E), x)
+		return math.Copysign(1+(portable.Log(math.Abs(x))-s.logThreshold), x)
 	}
 	return float64(x * 0.25)
 }
@@ -78,7 +78,7 @@ func (s *Scale) backward(u float64) float64 {
 	case Symlog:
 		x = float64(u * s.options.Threshold)
 		if math.Abs(u) > 1 {
-			x = math.Copysign(portable.Exp(float64((math.Abs(u)-1)*math.Ln10)+s.logThreshold), u)
+			x = math.Copysign(portable.Exp(math.Abs(u)-1+s.logThreshold), u)
 		}
 	default:
 		x = float64(u * 4)

@@ -24,7 +24,7 @@ func (s *Scale) labels(p plan) (labels []string, ok bool) {
 	case f.percent:
 		return percentLabels(p.values, p.ladder == nil), true
 	case p.ladder != nil:
-		return ladderLabels(p.values), true
+		return ladderLabels(p.values, p.ladder.narrow), true
 	}
 	return evenLabels(p.values), true
 }
@@ -153,9 +153,6 @@ func evenLabels(values []float64) (labels []string) {
 // short reports whether values that are spread over decades read best without powers of ten.
 func short(values []float64) bool {
 	first, last := powers(values)
-	if allPowers(values) {
-		return first <= 3 && last >= -2
-	}
 	return first <= 4 && last >= -3
 }
 
@@ -163,9 +160,9 @@ func allPowers(values []float64) bool {
 	return !slices.ContainsFunc(values, func(x float64) bool { return x != 0 && spell(x).digits != "1" })
 }
 
-// ladderLabels gives each value its own decimals, or else its own power of ten.
-func ladderLabels(values []float64) (labels []string) {
-	plain, bare := short(values), allPowers(values)
+// ladderLabels gives each value its own decimals, or else, and if they must be narrow, its own power of ten.
+func ladderLabels(values []float64, narrow bool) (labels []string) {
+	plain, bare := short(values) && !narrow, allPowers(values)
 	// Numbers such as 65536, which a user may choose, are no shorter with a power of ten.
 	if first, last := powers(values); first <= 8 && last >= -4 {
 		plain = plain || slices.ContainsFunc(values, func(x float64) bool { return len(spell(x).digits) > 2 })

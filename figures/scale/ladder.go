@@ -11,6 +11,7 @@ import (
 type ladder struct {
 	stride int
 	digits []int64
+	narrow bool // its labels are powers of ten, even those that would be short in full
 }
 
 var (
@@ -21,13 +22,13 @@ var (
 		ladder
 		cost float64
 	}{
-		{ladder{1, one}, -0.1},
-		{ladder{1, []int64{1, 2, 5}}, 0.35},
-		{ladder{1, []int64{1, 3}}, 0.45},
-		{ladder{1, []int64{1, 2, 3, 5}}, 0.6},
-		{ladder{2, one}, 0.3}, {ladder{3, one}, 0.4}, {ladder{4, one}, 0.45}, {ladder{5, one}, 0.3},
-		{ladder{10, one}, 0.3}, {ladder{20, one}, 0.3}, {ladder{25, one}, 0.5}, {ladder{50, one}, 0.3},
-		{ladder{100, one}, 0.3}, {ladder{200, one}, 0.3},
+		{ladder{stride: 1, digits: one}, -0.1},
+		{ladder{stride: 1, digits: []int64{1, 2, 5}}, 0.35},
+		{ladder{stride: 1, digits: []int64{1, 3}}, 0.45},
+		{ladder{stride: 1, digits: []int64{1, 2, 3, 5}}, 0.6},
+		{ladder{stride: 2, digits: one}, 0.3}, {ladder{stride: 3, digits: one}, 0.4}, {ladder{stride: 4, digits: one}, 0.45}, {ladder{stride: 5, digits: one}, 0.3},
+		{ladder{stride: 10, digits: one}, 0.3}, {ladder{stride: 20, digits: one}, 0.3}, {ladder{stride: 25, digits: one}, 0.5}, {ladder{stride: 50, digits: one}, 0.3},
+		{ladder{stride: 100, digits: one}, 0.3}, {ladder{stride: 200, digits: one}, 0.3},
 	}
 )
 
@@ -69,12 +70,7 @@ func (s *Scale) climb(l ladder, skip int) []float64 {
 }
 
 // decades returns the length of the axis in decades of its logarithmic part.
-func (s *Scale) decades() float64 {
-	if s.options.Kind == Symlog {
-		return s.span
-	}
-	return s.span / math.Ln10
-}
+func (s *Scale) decades() float64 { return s.span / math.Ln10 }
 
 // ladderPlans returns the plans that follow powers of ten.
 func (s *Scale) ladderPlans() (plans []plan) {
@@ -91,7 +87,13 @@ func (s *Scale) ladderPlans() (plans []plan) {
 			cost += 0.3
 		}
 		plans = append(plans, plan{values, cost, &l.ladder})
+		if len(l.digits) == 1 && short(values) {
+			plans = append(plans, plan{slices.Clone(values), cost + 0.05, &ladder{l.stride, one, true}})
+		}
 		if s.options.Kind != Log {
+			if len(l.digits) > 1 { // 0, 2, 5, 10 looks as if it had lost its 1
+				cost += 0.5
+			}
 			plans = append(plans, plan{s.climb(l.ladder, 1), cost + 0.1, &l.ladder})
 		}
 	}
@@ -112,9 +114,9 @@ func (s *Scale) minors(p plan, length float64) []float64 {
 	var values []float64
 	switch room := length / s.decades(); {
 	case p.ladder.stride == 1 && room >= roomForDigits:
-		values = s.climb(ladder{1, oneToNine}, 0)
+		values = s.climb(ladder{stride: 1, digits: oneToNine}, 0)
 	case room >= roomForDecades:
-		values = s.climb(ladder{1, one}, 0)
+		values = s.climb(ladder{stride: 1, digits: one}, 0)
 	}
 	return slices.DeleteFunc(values, func(x float64) bool { return !s.suits(x) })
 }

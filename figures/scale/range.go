@@ -162,7 +162,7 @@ func (s *Scale) roundEnds(lo, hi float64) []float64 {
 		}
 	case Log:
 		if decade(hi)-decade(lo) <= 8 {
-			return ladder{1, one}.rungs(lo, hi)
+			return ladder{stride: 1, digits: one}.rungs(lo, hi)
 		}
 	}
 	return nil

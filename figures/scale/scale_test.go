@@ -30,8 +30,8 @@ func TestPosition(t *testing.T) {
 		{fixed(Log, 0.01, 100), 10, 0.75},
 		{fixed(Log, 1e-200, 1e200), 1e-100, 0.25},
 		{fixed(Log1p, 0, 99), 9, 0.5},
-		{fixed(Symlog, -10, 100), 0.5, 0.5},
-		{fixed(Symlog, -10, 100), 10, 0.8},
+		{fixed(Symlog, -math.E, math.E), 0.5, 0.625},
+		{fixed(Symlog, -1, math.Exp(3)), math.Exp(2), 0.8},
 		{Options{Kind: Category, Categories: []string{"a", "b"}, Tight: true}, 1, 0.75},
 		{Options{Kind: Category, Categories: []string{"a", "b"}, Tight: true, Reverse: true}, 1, 0.25},
 	} {

@@ -63,7 +63,8 @@ func TestTicksThatPeopleChoose(t *testing.T) {
 		{log, 2, 8, "2|3|4|5|6|7|8"},
 		{log, 0.1, 100, "0.1|1|10|100"},
 		{log, 3, 300, "3|10|30|100|300"},
-		{log, 1e-3, 2, "$10^{-3}$|$10^{-2}$|$10^{-1}$|$10^{0}$"},
+		{log, 1e-3, 2, "0.001|0.01|0.1|1"},
+		{log, 1e-4, 2, "$10^{-4}$|$10^{-3}$|$10^{-2}$|$10^{-1}$|$10^{0}$"},
 		{log, 1e-200, 1e200, "$10^{-200}$|$10^{-100}$|$10^{0}$|$10^{100}$|$10^{200}$"},
 		{Options{Kind: Log, Zero: true}, 0.1, 100, "0|0.1|1|10|100"},
 		{Options{Kind: Log, Ticks: []float64{64, 4096, 262144}}, 64, 1e5, "64|4096|262144"},
@@ -187,7 +188,7 @@ func TestAnyRangeIsLabelledTrulyAndWithoutOverlap(t *testing.T) {
 		fmt.Fprintln(digest, ticks)
 	}
 	// The digest is the same under GOAMD64=v1 and v3, and on arm64. It changes with any choice of ticks.
-	if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:8]), "3f6a4f4ebc9d01f5"; got != want {
+	if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:8]), "df7070ab378b049e"; got != want {
 		t.Errorf("digest %s, want %s", got, want)
 	}
 }
