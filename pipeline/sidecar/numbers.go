@@ -28,12 +28,20 @@ func EncodeNumbers(records []*Record) []byte {
 	return b
 }
 
-// TeXName returns a figure's or a claim's name as \refignumber takes it: with a hyphen for each character that TeX would act on.
+// TeXName returns a figure's or a claim's name as \refignumber takes it: with a backslash before each character
+// that TeX would act on or drop. No two names that a config may have come out alike.
 func TeXName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(`\%#{}^`, r) || unicode.IsControl(r) {
-			return '-'
+	var b strings.Builder
+	previous := rune(0)
+	for _, r := range name {
+		switch {
+		case r == '\\' || unicode.IsControl(r): // only in a forged record
+			r = '?'
+		case strings.ContainsRune(`%#{}^`, r) || r == ' ' && previous == ' ':
+			b.WriteByte('\\')
 		}
-		return r
-	}, name)
+		b.WriteRune(r)
+		previous = r
+	}
+	return b.String()
 }
