@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/pipeline/manifest"
 	"github.com/refig/refig/pipeline/sidecar"
 )
 
@@ -35,6 +36,7 @@ type Report struct {
 	Figures []Figure         `json:"figures"`
 	Files   []File           `json:"files"` // those that belong to no figure, and orphans
 	Rescued []sidecar.Rescue `json:"rescued,omitempty"`
+	Digest  manifest.Hash    `json:"digest,omitempty"` // of SHA256SUMS, when every figure was verified
 }
 
 // A Figure is the outcome for one config.
@@ -48,6 +50,9 @@ type Figure struct {
 	Claims   []Claim   `json:"claims"`
 	Notes    []string  `json:"notes,omitempty"`
 	Errors   diag.List `json:"errors,omitempty"`
+
+	NotRecomputed []string `json:"not_recomputed,omitempty"` // the tables that verify could not compute
+	Drift         float64  `json:"drift,omitempty"`          // the largest relative difference that verify accepted
 }
 
 // A Claim is a claim's value and verdict.

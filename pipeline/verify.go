@@ -17,6 +17,8 @@ type VerifyOptions struct {
 
 // Verify recomputes each table and compares it with its sidecar, redraws each picture from the sidecars, judges the claims again,
 // and holds the records and the files made from them to all that. It believes no cache and no stored hash, and writes nothing.
+//
+// A record's release and code hashes cannot be checked. They can turn differs into unverified, and never into a pass.
 func (p *Project) Verify(ctx context.Context, options VerifyOptions) (*Report, error) {
 	r := p.begin(ctx, verifying)
 	defer r.close()
@@ -24,40 +26,102 @@ func (p *Project) Verify(ctx context.Context, options VerifyOptions) (*Report, e
 	if err != nil {
 		return nil, r.explain(err)
 	}
-	report := &Report{Figures: make([]Figure, len(figures))}
+	report, verifiers := &Report{Figures: make([]Figure, len(figures))}, make([]*verifier, len(figures))
 	r.each(len(figures), func(i int) {
-		if report.Figures[i] = r.verifyFigure(figures[i]); ctx.Err() == nil {
+		verifiers[i] = r.verifyFigure(figures[i])
+		if report.Figures[i] = verifiers[i].report; ctx.Err() == nil {
 			r.finished(report.Figures[i])
 		}
 	})
-	if report.Files, err = r.verifyShared(); err != nil || ctx.Err() != nil {
-		return nil, r.explain(err)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
-	if len(options.Names) == 0 {
-		report.Files = append(report.Files, r.orphans()...)
+	if err := r.verifyFolder(report, verifiers); err != nil {
+		return nil, r.explain(err)
 	}
 	return report, nil
 }
 
-func (r *run) verifyShared() ([]File, error) {
-	files, _, err := r.sharedFiles(r.out.Records)
-	otherRelease := ""
-	for _, name := range slices.Sorted(maps.Keys(r.out.Records)) {
-		if release := r.out.Records[name].Release; release != Release {
-			otherRelease = release
+// A verifier gathers one figure's verdict.
+type verifier struct {
+	*run
+	fig    *figure
+	report Figure
+
+	want       sidecar.Record // what the record should say
+	sheets     published      // as they are in out/
+	recomputed published      // the same, or the recomputed rows where those differ
+	rehashed   []string       // tables whose rows do not have the hash in the record
+	otherBuild bool           // the record names another release, or other code for the picture or the claims
+}
+
+func (r *run) verifyFigure(f *figure) *verifier {
+	v := &verifier{run: r, fig: f, report: f.newReport(Identical), sheets: published{}, recomputed: published{}}
+	if f.record.Format == 0 {
+		v.find(Differs, r.whyNoRecord(f.Name))
+		return v
+	}
+	v.otherBuild = f.record.Release != Release
+	v.want = sidecar.Record{
+		Format: f.record.Format, Release: f.record.Release, Figure: f.Name, Caption: f.Caption,
+		Tables: map[string]sidecar.Table{}, Sidecars: []sidecar.Sidecar{},
+	}
+	r.each(len(f.nodes), func(i int) { _, _ = f.nodes[i].entry() }) // in parallel; verifyTable reads the outcomes
+	for _, n := range f.nodes {
+		v.verifyTable(n)
+	}
+	for _, s := range f.sheets {
+		v.verifySidecar(s)
+	}
+	if len(v.sheets) == len(f.sheets) {
+		drawn, judged := v.verifyPicture(), v.verifyClaims()
+		if drawn && judged && v.report.State != Differs {
+			v.verifyRecord()
+		}
+		if drawn && judged && v.report.State == Unverified && len(v.report.NotRecomputed) > 0 {
+			v.report.Notes = append(v.report.Notes, "the picture and the claims were checked against the published sidecars, and agree with them")
 		}
 	}
-	for i, file := range files {
-		switch {
-		case file.State == Fresh:
-			files[i].State = Identical
-		case otherRelease != "":
-			files[i].State, files[i].Reasons = Unverified, append(file.Reasons, installAdvice(otherRelease))
-		default:
-			files[i].State = Differs
+	if v.report.State == Identical {
+		for _, name := range v.rehashed {
+			v.find(Equivalent, name+": all that is published agrees, but the whole table does not have the hash in its record")
 		}
 	}
-	return files, err
+	v.report.Computed = f.computed(func(*figure) bool { return true })
+	v.sheets, v.recomputed = nil, nil // the verifier outlives its need of the rows
+	return v
+}
+
+// find worsens the verdict, and says why.
+func (v *verifier) find(state State, reasons ...string) {
+	order := []State{Identical, Equivalent, Unverified, Differs}
+	if slices.Index(order, state) > slices.Index(order, v.report.State) {
+		v.report.State = state
+	}
+	for _, reason := range reasons {
+		if !slices.Contains(v.report.Reasons, reason) {
+			v.report.Reasons = append(v.report.Reasons, reason)
+		}
+	}
+}
+
+// mismatch reports a result that differs. If other code made it, that proves nothing.
+func (v *verifier) mismatch(otherCode bool, format string, args ...any) {
+	if reason := fmt.Sprintf(format, args...); otherCode {
+		v.find(Unverified, reason, installAdvice(v.fig.record.Release))
+	} else {
+		v.find(Differs, reason)
+	}
+}
+
+// fail reports work that could not be done. After a difference, that is only its consequence.
+func (v *verifier) fail(err error) {
+	if v.report.State == Differs {
+		v.find(Differs, err.Error())
+		return
+	}
+	v.find(Unverified)
+	v.report.Errors.Add(v.locate(err))
 }
 
 func installAdvice(release string) string {
@@ -67,41 +131,6 @@ func installAdvice(release string) string {
 	return fmt.Sprintf("it was made by refig %s, whose code differs; install refig %[1]s to verify it", release)
 }
 
-// A verifier gathers one figure's verdict.
-type verifier struct {
-	*run
-	fig    *figure
-	report Figure
-	sheets published      // as they are in out/
-	want   sidecar.Record // what the record should say
-}
-
-// find worsens the verdict, and says why.
-func (v *verifier) find(state State, format string, args ...any) {
-	order := []State{Identical, Equivalent, Unverified, Differs}
-	if slices.Index(order, state) > slices.Index(order, v.report.State) {
-		v.report.State = state
-	}
-	if reason := fmt.Sprintf(format, args...); reason != "" && !slices.Contains(v.report.Reasons, reason) {
-		v.report.Reasons = append(v.report.Reasons, reason)
-	}
-}
-
-// mismatch reports a result that differs. If other code made it, that proves nothing.
-func (v *verifier) mismatch(otherCode bool, format string, args ...any) {
-	if !otherCode {
-		v.find(Differs, format, args...)
-		return
-	}
-	v.find(Unverified, format, args...)
-	v.find(Unverified, "%s", installAdvice(v.fig.record.Release))
-}
-
-func (v *verifier) fail(err error) {
-	v.find(Unverified, "")
-	v.report.Errors.Add(v.locate(err))
-}
-
 // otherCode reports whether a stage's record names other code than this refig's.
 func otherCode(now, old manifest.Inputs) bool {
 	now, _ = now.Split(manifest.IsCode)
@@ -109,25 +138,9 @@ func otherCode(now, old manifest.Inputs) bool {
 	return len(old) > 0 && !maps.Equal(now, old)
 }
 
-func (r *run) verifyFigure(f *figure) Figure {
-	v := &verifier{run: r, fig: f, report: f.newReport(Identical), sheets: published{}}
-	if f.record.Format == 0 {
-		v.find(Differs, "%s", r.whyNoRecord(f.Name))
-		return v.report
-	}
-	v.want = sidecar.Record{Figure: f.Name, Caption: f.Caption, Tables: map[string]sidecar.Table{}}
-	r.each(len(f.nodes), func(i int) { _, _ = f.nodes[i].entry() }) // in parallel; verifyTable reads the outcomes
-	for _, n := range f.nodes {
-		v.verifyTable(n)
-	}
-	for _, s := range f.sheets {
-		v.verifySidecar(s)
-	}
-	if len(v.sheets) == len(f.sheets) {
-		v.verifyPicture()
-		v.verifyClaims()
-	}
-	v.verifyRecord()
-	v.report.Computed = f.computed(func(*figure) bool { return true })
-	return v.report
+// recoded reports whether other code computed a table, or one that it reads. Of an absent table nothing is compared.
+func (n *node) recoded() bool {
+	return n.survey().absent == "" && slices.ContainsFunc(upstream(n), func(other *node) bool {
+		return otherCode(other.survey().inputs(), other.fig.record.Tables[other.name].Inputs)
+	})
 }

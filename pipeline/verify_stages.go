@@ -2,6 +2,8 @@ package pipeline
 
 import (
 	"bytes"
+	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,45 +16,44 @@ import (
 	"github.com/refig/refig/pipeline/sidecar"
 )
 
-// circumstantial reports whether an input may differ from the record's while every published number is right.
-func circumstantial(label string) bool {
-	return manifest.IsCode(label) || label == versionLabel || strings.HasPrefix(label, manifest.Table)
-}
-
+// verifyTable recomputes a table, and holds the record to the inputs that the config declares.
 func (v *verifier) verifyTable(n *node) {
 	s, old := n.survey(), v.fig.record.Tables[n.name]
 	v.want.Tables[n.name] = old
-	if s.err != nil {
-		v.fail(s.err)
+	entry, err := n.entry()
+	if err != nil || s.absent != "" {
+		v.report.NotRecomputed = append(v.report.NotRecomputed, n.name)
+	}
+	switch {
+	case s.absent != "":
+		v.find(Unverified, n.name+": not recomputed, because "+s.absent)
+	case err != nil:
+		v.fail(err)
 		return
 	}
-	_, declared := s.inputs().Split(circumstantial)
+	recoded := n.recoded()
+	_, declared := s.inputs().Split(func(label string) bool {
+		name, isParam := strings.CutPrefix(label, manifest.Param)
+		newDefault := recoded && isParam && n.Params[name] == nil && old.Inputs[label] == ""
+		return circumstantial(label) || newDefault
+	})
 	_, recorded := old.Inputs.Split(circumstantial)
 	for _, change := range declared.Changes(recorded) {
-		v.find(Differs, "%s: the record is of other inputs: %s", n.name, change)
+		v.mismatch(recoded, "%s: %s since its record was written", n.name, change)
 	}
 	if s.absent != "" {
-		v.find(Unverified, "%s was not recomputed: %s", n.name, s.absent)
-		return
-	}
-	entry, err := n.entry()
-	if err != nil {
-		v.fail(err)
 		return
 	}
 	if now, then := entry.Inputs[versionLabel], old.Inputs[versionLabel]; now != then {
 		v.report.Notes = append(v.report.Notes, n.name+": the tools are "+now+" here, and were "+then)
 	}
-	if entry.Hash != old.Hash && !slices.ContainsFunc(v.fig.sheets, func(s *sheet) bool { return s.node == n }) && !v.tableCodeDiffers(n) {
-		v.find(Equivalent, "%s, which is not published, does not have the hash in its record", n.name)
+	if recoded {
+		entry.Defaults, entry.Notes = old.Defaults, old.Notes
+	} else if entry.Hash != old.Hash {
+		v.rehashed = append(v.rehashed, n.name)
 	}
+	entry.Work, entry.Hash = old.Work, old.Hash
 	v.want.Tables[n.name] = entry
-}
-
-func (v *verifier) tableCodeDiffers(n *node) bool {
-	return slices.ContainsFunc(upstream(n), func(other *node) bool {
-		return otherCode(other.survey().inputs(), other.fig.record.Tables[other.name].Inputs)
-	})
 }
 
 // verifySidecar compares a sidecar with its recomputed table, and keeps it for drawing.
@@ -60,147 +61,147 @@ func (v *verifier) verifySidecar(s *sheet) {
 	entry, name := v.fig.recordedSidecar(s.path()), v.out.Path(s.path())
 	content, err := v.out.Read(s.path())
 	if err != nil {
-		v.find(Differs, "%v", err)
+		v.find(Differs, err.Error())
 		return
 	}
 	content = disk.Text(content)
-	other := v.tableCodeDiffers(s.node) || otherCode(s.inputs(""), entry.Inputs)
+	work := sidecar.WorkOf(s.inputs(""))
+	other := s.whole == nil && s.node.recoded() || otherCode(work.Inputs, entry.Inputs)
+	work = asRecorded(work, entry.Work)
 	want, wanted, slack := v.recompute(s)
 	if want != nil {
 		entry = want.Sidecar
+	} else if entry.Path == "" {
+		v.find(Differs, name+" is not in the figure's record")
+		return
 	}
-	entry.File = sidecar.File{Path: s.path(), SHA256: manifest.HashOf(content)}
 	found, err := tablecsv.Decode(content, entry.Columns)
 	if err != nil {
 		v.mismatch(other, "%s: %v", name, err)
 		return
 	}
+	entry.SHA256, entry.Table, entry.Holds, entry.Rows, entry.Work = manifest.HashOf(content), s.node.name, s.holds, found.Len(), work
 	v.sheets[s] = &publishedSheet{entry, func() (*table.Table, error) { return found, nil }}
-	v.want.Sidecars = append(v.want.Sidecars, entry)
+	v.recomputed[s], v.want.Sidecars = v.sheets[s], append(v.want.Sidecars, entry)
 	if want == nil || bytes.Equal(content, wanted) {
 		return
 	}
 	rows, _ := want.rows() // they are in memory
-	switch beyond, within := tablecsv.Compare(found, rows, slack); {
+	beyond, within := tablecsv.Compare(found, rows, slack)
+	if !other || beyond.Count == 0 {
+		v.recomputed[s] = want
+	}
+	if found.Len() != rows.Len() {
+		v.mismatch(other, "%s: its rows number %d, and the recomputed table's %d", name, found.Len(), rows.Len())
+	}
+	switch {
 	case beyond.Count > 0:
 		v.mismatch(other, "%s: %v", name, beyond)
 	case found.Len() != rows.Len():
-		v.mismatch(other, "%s: it has %d rows, and the recomputed table %d", name, found.Len(), rows.Len())
 	case !bytes.Equal(content, tablecsv.Encode(found)):
 		v.mismatch(other, "%s: its values agree, but it is not written as refig writes it", name)
 	default:
-		v.find(Equivalent, "%s: %v", name, within)
+		v.find(Equivalent, fmt.Sprintf("%s: %v", name, within))
+		v.report.Drift = max(v.report.Drift, within.Largest)
 	}
 }
 
-// recompute returns what a sheet should publish and how far each column may be off, or nil if its table could not be computed.
-func (v *verifier) recompute(s *sheet) (*publishedSheet, []byte, []tablecsv.Slack) {
-	n := s.node
-	if n.survey().absent != "" {
+// recompute returns what a sheet should publish and how far each column may be off, or nil if it cannot be computed here.
+func (v *verifier) recompute(s *sheet) (want *publishedSheet, content []byte, slack []tablecsv.Slack) {
+	var allowed tablecsv.Slack
+	source := s.node.rows
+	switch {
+	case v.sheets[s.whole] != nil: // a summary follows from the published rows, even where those are only equivalent
+		source = v.sheets[s.whole].rows
+	case s.whole != nil || slices.Contains(v.report.NotRecomputed, s.node.name):
 		return nil, nil, nil
+	default:
+		for _, n := range upstream(s.node) {
+			if allowed.Relative = max(allowed.Relative, n.Tolerance); n.Model != "" {
+				allowed.Digits = max(allowed.Digits, n.Digits)
+			}
+		}
 	}
-	rows, err := n.rows()
-	if err != nil {
-		return nil, nil, nil // verifyTable has reported it
+	rows, err := source()
+	if err == nil {
+		want, content, err = s.publish(rows, sidecar.Work{})
 	}
-	if s.whole != nil {
-		rows = tablecsv.Published(rows)
-	}
-	want, content, err := s.publish(rows, sidecar.WorkOf(s.inputs("")))
 	if err != nil {
 		v.fail(err)
 		return nil, nil, nil
 	}
-	var rounded tablecsv.Slack
-	for _, other := range upstream(n) {
-		rounded.Relative = max(rounded.Relative, other.Tolerance)
-		if other.Model != "" {
-			rounded.Digits = max(rounded.Digits, other.Digits)
-		}
-	}
-	slack := make([]tablecsv.Slack, len(want.Columns))
 	for i, h := range want.Columns {
-		if slack[i] = rounded; s.holds == sidecar.Summary || rows.Column(h.Name).Computed {
+		if slack = append(slack, allowed); s.holds == sidecar.Summary || rows.Column(h.Name).Computed {
 			slack[i].Digits = tablecsv.Digits
 		}
 	}
 	return want, content, slack
 }
 
-func (v *verifier) verifyPicture() {
+// verifyPicture reports whether the picture's files are what the config and the published sidecars draw.
+func (v *verifier) verifyPicture() bool {
 	f := v.fig
 	work, err := v.pictureWork(f, v.sheets)
+	other := otherCode(work.Inputs, f.record.Picture.Inputs)
 	var outputs []sidecar.Output
-	if err == nil {
-		v.want.Picture, outputs, err = v.draw(f, v.sheets, work)
-	}
-	if v.report.Drawn = err == nil && !f.Empty(); err != nil {
-		v.fail(err)
-	}
-	for i, output := range outputs {
-		content, err := v.out.Read(output.Path)
-		content = disk.Text(content)
-		format := strings.TrimPrefix(path.Ext(output.Path), ".")
-		switch {
-		case err != nil:
-			v.find(Differs, "%v", err)
-		case !bytes.Equal(content, output.Content) && (!slices.Contains(canvas.Formats, format) || !canvas.Same(format, content, output.Content)):
-			v.mismatch(otherCode(work.Inputs, f.record.Picture.Inputs), "%s is not what the config and the sidecars draw", v.out.Path(output.Path))
-		}
-		v.want.Picture.Files[i].SHA256 = manifest.HashOf(content)
-	}
-}
-
-func (v *verifier) verifyClaims() {
-	f := v.fig
-	work, err := f.judgingWork(v.sheets)
-	if err == nil {
-		v.want.Claims, err = f.judge(v.sheets)
+	if v.otherBuild = v.otherBuild || other; err == nil {
+		v.want.Picture, outputs, err = v.draw(f, v.sheets, asRecorded(work, f.record.Picture.Work))
 	}
 	if err != nil {
 		v.fail(err)
-		return
+		return false
 	}
-	if !v.reportClaims(f, &v.report, v.want.Claims) {
-		v.find(Differs, "")
-	}
-	for _, want := range v.want.Claims {
-		i := slices.IndexFunc(f.record.Claims, func(c sidecar.Claim) bool { return c.Name == want.Name })
-		if i >= 0 && !bytes.Equal(f.record.Claims[i].Value, want.Value) {
-			v.mismatch(otherCode(work.Inputs, f.record.Judging.Inputs), "claim %s: the record says %s, and the sidecar gives %s", want.Name, f.record.Claims[i].Value, want.Value)
+	v.report.Drawn = !f.Empty()
+	agrees := true
+	for i, output := range outputs {
+		content, err := v.out.Read(output.Path)
+		if !bytes.Equal(content, output.Content) {
+			content = disk.Text(content)
+		}
+		v.want.Picture.Files[i].SHA256 = manifest.HashOf(content)
+		if err != nil {
+			agrees = false
+			v.find(Differs, err.Error())
+		} else if !canvas.Same(path.Ext(output.Path)[1:], content, output.Content) {
+			agrees = false
+			v.mismatch(other, "%s is not what the config and the sidecars draw", v.out.Path(output.Path))
 		}
 	}
+	return agrees
 }
 
-// verifyRecord holds all else that the record states, and so the page and numbers.tex, to what was found.
-func (v *verifier) verifyRecord() {
-	if v.report.State == Differs || len(v.report.Errors) > 0 || len(v.sheets) < len(v.fig.sheets) {
-		return
+// verifyClaims reports whether the claims hold, and have the values in the record.
+func (v *verifier) verifyClaims() bool {
+	f := v.fig
+	work, err := f.judgingWork(v.sheets)
+	other := otherCode(work.Inputs, f.record.Judging.Inputs)
+	var claims []sidecar.Claim
+	if v.otherBuild = v.otherBuild || other; err == nil {
+		claims, err = f.judge(v.sheets)
 	}
-	found, want := statements(*v.fig.record), statements(v.want)
-	for i := range min(len(found), len(want)) {
-		if found[i] != want[i] {
-			other := v.fig.record.Release != Release || slices.ContainsFunc(v.fig.nodes, v.tableCodeDiffers)
-			v.mismatch(other, "%s has %s where %s belongs", v.out.Path(sidecar.RecordPath(v.fig.Name)), found[i], want[i])
-			return
+	recomputed := claims
+	if err == nil && !maps.Equal(v.sheets, v.recomputed) { // neither a forgery nor a tolerance may be what makes a claim true
+		recomputed, err = f.judge(v.recomputed)
+	}
+	if err != nil {
+		v.fail(err)
+		return false
+	}
+	v.want.Judging, v.want.Claims = asRecorded(work, f.record.Judging), claims
+	judged, agrees := slices.Clone(claims), true
+	for i, c := range claims {
+		if c.Holds && !recomputed[i].Holds {
+			judged[i] = recomputed[i]
+		}
+		j := slices.IndexFunc(f.record.Claims, func(old sidecar.Claim) bool { return old.Name == c.Name })
+		if j >= 0 && !bytes.Equal(f.record.Claims[j].Value, c.Value) {
+			agrees = false
+			v.mismatch(other, "claim %s: the record says %s, and the sidecar gives %s", c.Name, f.record.Claims[j].Value, c.Value)
 		}
 	}
-}
-
-// statements returns the lines of a record, without what another release or CPU may rightly have written otherwise.
-func statements(r sidecar.Record) []string {
-	r.Format, r.Release, r.Judging, r.Picture.Work = 0, "", sidecar.Work{}, sidecar.Work{}
-	tables := map[string]sidecar.Table{}
-	for name, t := range r.Tables {
-		tables[name] = sidecar.Table{Reads: t.Reads, Rows: t.Rows, Notes: t.Notes}
+	if !v.reportClaims(f, &v.report, judged) {
+		v.find(Differs)
+		return false
 	}
-	r.Tables, r.Sidecars = tables, append([]sidecar.Sidecar{}, r.Sidecars...)
-	for i := range r.Sidecars {
-		r.Sidecars[i].Work = sidecar.Work{}
-	}
-	lines := strings.Split(string(r.Encode()), "\n")
-	for i, line := range lines {
-		lines[i] = strings.Trim(line, " ,")
-	}
-	return lines
+	return agrees
 }

@@ -28,7 +28,8 @@ func (d Difference) String() string {
 	return fmt.Sprintf("row %d, column %s: published %s, recomputed %s", d.Row, d.Column, show(d.Found), show(d.Want))
 }
 
-// A Slack is how far a column's numbers may be off and still count as equivalent. The zero Slack allows nothing.
+// A Slack is how far a column's numbers may be off and still count as equivalent. The zero Slack allows nothing,
+// and none lets another value stand for zero, infinity or a missing one.
 type Slack struct {
 	Digits   int     // one unit in this significant digit
 	Relative float64 // or this share of the value
@@ -36,10 +37,13 @@ type Slack struct {
 
 func (s Slack) allows(found, want float64) bool {
 	off, size := math.Abs(found-want), min(math.Abs(found), math.Abs(want))
-	if s.Digits == 0 || size == 0 || math.IsInf(off, 0) {
-		return off <= s.Relative*size && !math.IsInf(off, 0)
+	if size == 0 || math.IsNaN(off) || math.IsInf(off, 0) {
+		return false
 	}
-	unit := portable.Pow10(int(math.Floor(portable.Log10(size))) + 1 - s.Digits)
+	unit := 0.0
+	if s.Digits > 0 {
+		unit = portable.Pow10(int(math.Floor(portable.Log10(size))) + 1 - s.Digits)
+	}
 	return off <= max(unit*1.01, s.Relative*size) // decimals are not exact in binary
 }
 
@@ -53,6 +57,7 @@ func Compare(found, want *table.Table, slack []Slack) (beyond, within Tally) {
 			case d.Found == d.Want || d.Found.Missing() && d.Want.Missing():
 			case c.Type == table.Number && slack[j].allows(d.Found.Float, d.Want.Float):
 				within.add(d)
+				within.Largest = max(within.Largest, math.Abs(d.Found.Float-d.Want.Float)/math.Abs(d.Want.Float))
 			default:
 				beyond.add(d)
 			}
@@ -63,8 +68,9 @@ func Compare(found, want *table.Table, slack []Slack) (beyond, within Tally) {
 
 // A Tally counts differences, and keeps the first.
 type Tally struct {
-	First Difference
-	Count int
+	First   Difference
+	Count   int
+	Largest float64 // of those within their slack, as a share of the value
 }
 
 func (t *Tally) add(d Difference) {

@@ -1,0 +1,109 @@
+package pipeline
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/pipeline/disk"
+	"github.com/refig/refig/pipeline/manifest"
+	"github.com/refig/refig/pipeline/sidecar"
+)
+
+// circumstantial reports whether an input may differ from the record's while every published byte is right.
+func circumstantial(label string) bool {
+	return manifest.IsCode(label) || label == versionLabel || strings.HasPrefix(label, manifest.Table)
+}
+
+// asRecorded returns what a record may rightly say of a stage's work. Other code may spell its inputs otherwise.
+func asRecorded(now, old sidecar.Work) sidecar.Work {
+	if otherCode(now.Inputs, old.Inputs) {
+		return old
+	}
+	inputs, _ := old.Inputs.Split(circumstantial)
+	_, declared := now.Inputs.Split(circumstantial)
+	maps.Copy(inputs, declared)
+	return sidecar.Work{Key: old.Key, Inputs: inputs}
+}
+
+// verifyRecord holds all else that the record states, and so the page and numbers.tex, to what was found.
+// It compares text, since a repeated or unknown key could tell other readers what this one does not see.
+func (v *verifier) verifyRecord() {
+	name := sidecar.RecordPath(v.fig.Name)
+	content, err := v.out.Read(name)
+	if err != nil {
+		v.fail(err)
+		return
+	}
+	found, want := strings.Split(string(disk.Text(content)), "\n"), strings.Split(string(v.want.Encode()), "\n")
+	other := v.otherBuild || slices.ContainsFunc(v.fig.nodes, (*node).recoded)
+	for i, line := range want[:min(len(want), len(found))] {
+		if found[i] != line {
+			v.mismatch(other, "%s has %s in line %d, where %s belongs", v.out.Path(name), strings.Trim(found[i], " ,"), i+1, strings.Trim(line, " ,"))
+			return
+		}
+	}
+	if len(found) != len(want) {
+		v.mismatch(other, "%s is not written as refig writes it", v.out.Path(name))
+	}
+}
+
+// verifyFolder reports on the files that belong to no one figure.
+func (r *run) verifyFolder(report *Report, verifiers []*verifier) (err error) {
+	records, advice := maps.Clone(r.out.Records), ""
+	for _, v := range verifiers {
+		if v.otherBuild {
+			advice = installAdvice(v.fig.record.Release)
+		}
+		if v.want.Claims != nil { // numbers.tex must have the true values, whatever the record says
+			record := *v.fig.record
+			record.Claims, records[v.fig.Name] = v.want.Claims, &record
+		}
+	}
+	if report.Files, _, err = r.sharedFiles(records); err != nil {
+		return err
+	}
+	for i := range report.Files {
+		switch file := &report.Files[i]; {
+		case file.State == Fresh:
+			file.State = Identical
+		case advice != "":
+			file.State, file.Reasons = Unverified, append(file.Reasons, advice)
+		default:
+			file.State = Differs
+		}
+	}
+	all := len(verifiers) == len(r.configs)
+	if sums, err := r.out.Read(sidecar.Sums); err == nil && all {
+		report.Digest = manifest.HashOf(disk.Text(sums))
+	}
+	report.Files = append(report.Files, r.planted(verifiers, all)...)
+	return nil
+}
+
+// planted lists the files that pass for outputs of these figures or, with all, of any, and that nothing here accounts for.
+func (r *run) planted(verifiers []*verifier, all bool) (files []File) {
+	listed := map[string][]sidecar.File{}
+	for _, v := range verifiers {
+		listed[v.fig.Name] = append(v.fig.record.Files(), sidecar.File{Path: sidecar.RecordPath(v.fig.Name)})
+	}
+	for _, folder := range []string{"", "data", "page"} {
+		entries, _ := r.disk.List(r.out.Path(folder)) // it was scanned, so it is readable or absent
+		for _, entry := range entries {
+			name := path.Join(folder, entry.Name())
+			figure, reason := sidecar.FigureOf(name), ""
+			switch {
+			case figure == "" || figure[0] == '.' || slices.ContainsFunc(listed[figure], func(f sidecar.File) bool { return f.Path == name }):
+			case listed[figure] != nil && r.out.Records[figure] != nil:
+				reason = "it is not among the outputs of " + figure
+			case listed[figure] == nil && all:
+				reason = "no config makes it: there is no figure " + figure
+			}
+			if reason != "" {
+				files = append(files, File{Name: name, Path: r.out.Path(name), State: Orphan, Reasons: []string{reason}})
+			}
+		}
+	}
+	return files
+}
