@@ -41,3 +41,15 @@ bench:
 # Go knows best whether the program is stale.
 bin/refig:
 	$(GO) build -o $@ ./cmd/refig
+
+# The paper must come out the same, byte for byte, with and without fused multiply-add, and on another architecture.
+# Needs x86-64 Linux with AVX2, and qemu-aarch64 (Debian's qemu-user).
+.PHONY: verify-cpus
+verify-cpus:
+	GOARCH=amd64 GOAMD64=v1 $(GO) build -o bin/refig-amd64-v1 ./cmd/refig
+	GOARCH=amd64 GOAMD64=v3 $(GO) build -o bin/refig-amd64-v3 ./cmd/refig
+	GOARCH=arm64 $(GO) build -o bin/refig-arm64 ./cmd/refig
+	bin/refig-amd64-v1 verify --exact
+	GODEBUG=cpu.fma=off bin/refig-amd64-v1 verify --exact
+	bin/refig-amd64-v3 verify --exact
+	qemu-aarch64 bin/refig-arm64 verify --exact

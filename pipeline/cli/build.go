@@ -22,7 +22,7 @@ write is first moved to out/rescued/.`,
 		RunE: func(c *cobra.Command, names []string) error {
 			options.Names = names
 			if dryRun {
-				return a.report(reporting{summary: checkSummary, passes: func(*pipeline.Report) bool { return true }},
+				return a.report(reporting{summary: checkSummary, passes: func(pipeline.State) bool { return true }},
 					func(p *pipeline.Project) (*pipeline.Report, error) { return p.Plan(c.Context(), options) })
 			}
 			return a.report(reporting{summary: buildSummary},

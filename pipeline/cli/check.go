@@ -14,11 +14,12 @@ func (a *app) checkCommand() *cobra.Command {
 false claim, and gives the reason. It computes nothing, runs no command, and
 writes nothing in out/. It believes the records; verify does not.`,
 		RunE: func(c *cobra.Command, names []string) error {
-			return a.report(reporting{summary: checkSummary},
+			return a.report(reporting{summary: checkSummary, suite: "check"},
 				func(p *pipeline.Project) (*pipeline.Report, error) { return p.Check(c.Context(), names...) })
 		},
 	}
 	a.reportFlags(command)
+	a.ciFlags(command)
 	return command
 }
 

@@ -45,6 +45,7 @@ type app struct {
 	options        pipeline.Options
 	stdout, stderr io.Writer
 	json           bool
+	junit          string
 }
 
 // Run runs one command, and returns its exit status.
@@ -98,6 +99,7 @@ Exit status: 0 all is well; 1 something is stale, differs, or a claim is false;
 		a.checkCommand(),
 		a.verifyCommand(),
 		a.watchCommand(),
+		a.diffCommand(),
 		a.tableCommand(),
 		a.modelsCommand(),
 		a.graphCommand(),

@@ -14,12 +14,14 @@ import (
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/formula"
 	"github.com/refig/refig/pipeline"
+	"github.com/refig/refig/pipeline/ci"
 )
 
 // reporting is how one command's report ends.
 type reporting struct {
 	summary func(*pipeline.Report) string
-	passes  func(*pipeline.Report) bool // Report.OK by default
+	passes  func(pipeline.State) bool // State.Good by default
+	suite   string                    // the command's name, if it reports to CI
 }
 
 func (a *app) reportFlags(command *cobra.Command) {
@@ -28,6 +30,10 @@ func (a *app) reportFlags(command *cobra.Command) {
 
 // report runs a build, a check or a verification, and shows its outcome.
 func (a *app) report(how reporting, run func(*pipeline.Project) (*pipeline.Report, error)) error {
+	if how.passes == nil {
+		how.passes = pipeline.State.Good
+	}
+	log := a.guardLog()
 	progress := a.watchProgress()
 	project, err := a.open()
 	var report *pipeline.Report
@@ -40,6 +46,13 @@ func (a *app) report(how reporting, run func(*pipeline.Project) (*pipeline.Repor
 		report = &pipeline.Report{Figures: []pipeline.Figure{}, Files: []pipeline.File{}}
 	} else if err == nil {
 		summary = how.summary(report)
+	}
+	if how.suite != "" && !errors.Is(err, context.Canceled) {
+		outcome := ci.Outcome{Suite: how.suite, Report: report, Mistakes: diag.All(err), Passes: how.passes}
+		if project != nil {
+			outcome.Root = project.Root
+		}
+		err = errors.Join(err, a.tellCI(log, outcome))
 	}
 	if a.json {
 		encoder := json.NewEncoder(a.stdout)
@@ -62,7 +75,7 @@ func (a *app) report(how reporting, run func(*pipeline.Project) (*pipeline.Repor
 	switch {
 	case len(mistakes) > 0:
 		return exitMistake
-	case how.passes == nil && !report.OK(), how.passes != nil && !how.passes(report):
+	case report.Has(func(s pipeline.State) bool { return !how.passes(s) }):
 		return exitWrong
 	}
 	return nil
@@ -76,9 +89,10 @@ func printEntry(w io.Writer, state pipeline.State, headline string, details []st
 	if len(details) > most {
 		details = append(details[:most-1:most-1], fmt.Sprintf("and %d more (--json has them all)", len(details)-most+1))
 	}
-	text := fmt.Sprintf("%-*s %s\n", stateWidth, state, headline)
+	// A line end in a record's text must not let it pose as a verdict.
+	text := fmt.Sprintf("%-*s %s\n", stateWidth, state, strings.ReplaceAll(headline, "\n", `\n`))
 	for _, detail := range details {
-		text += fmt.Sprintf("%*s   %s\n", stateWidth, "", detail)
+		text += fmt.Sprintf("%*s   %s\n", stateWidth, "", strings.ReplaceAll(detail, "\n", `\n`))
 	}
 	fmt.Fprint(w, printable(text))
 }

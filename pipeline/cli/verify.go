@@ -1,24 +1,18 @@
 package cli
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"github.com/refig/refig/figures/formula"
 	"github.com/refig/refig/pipeline"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
-	var options pipeline.VerifyOptions
 	var exact bool
-	passes := func(r *pipeline.Report) bool {
-		return r.OK() && (!exact || !r.Has(func(s pipeline.State) bool { return s == pipeline.Equivalent }))
-	}
-	summary := func(r *pipeline.Report) string {
-		verdict := "NOT verified"
-		if passes(r) {
-			verdict = "Verified"
-		}
-		return verdict + " with refig " + pipeline.Release + ". " + tally(r, pipeline.Identical, pipeline.Equivalent, pipeline.Unverified, pipeline.Differs)
-	}
+	passes := func(s pipeline.State) bool { return s == pipeline.Identical || s == pipeline.Equivalent && !exact }
 	command := &cobra.Command{
 		Use:   "verify [NAME…]",
 		Short: "Recompute everything and compare it with out/ (for reviewers)",
@@ -27,16 +21,49 @@ compares it with the sidecar, redraws the picture from the sidecars, and checks
 the claims. It writes nothing. Each figure is then:
 
   identical    the same bytes
-  equivalent   within one unit of the last published digit, as another CPU may give
+  equivalent   within one unit of the last published digit, as another CPU may
+               give, or within the table's tolerance
   differs      with the row, the column and both values
   unverified   an input is absent, or another release is needed`,
+		Example: "  refig verify\n  refig verify --exact learning-curve",
 		RunE: func(c *cobra.Command, names []string) error {
-			options.Names = names
-			return a.report(reporting{summary: summary, passes: passes},
-				func(p *pipeline.Project) (*pipeline.Report, error) { return p.Verify(c.Context(), options) })
+			summary := func(r *pipeline.Report) string { return verifySummary(r, passes, len(names) > 0) }
+			return a.report(reporting{summary: summary, passes: passes, suite: "verify"},
+				func(p *pipeline.Project) (*pipeline.Report, error) {
+					return p.Verify(c.Context(), pipeline.VerifyOptions{Names: names})
+				})
 		},
 	}
 	command.Flags().BoolVar(&exact, "exact", false, "fail on equivalent too")
 	a.reportFlags(command)
+	a.ciFlags(command)
 	return command
+}
+
+// verifySummary is the line that a reviewer quotes, so it holds all that qualifies the verdict.
+func verifySummary(r *pipeline.Report, passes func(pipeline.State) bool, named bool) string {
+	verdict := "Verified"
+	if r.Has(func(s pipeline.State) bool { return !passes(s) }) {
+		verdict = "NOT verified"
+	}
+	counts := tally(r, pipeline.Identical, pipeline.Equivalent, pipeline.Unverified, pipeline.Differs)
+	text := fmt.Sprintf("%s with refig %s. %s", verdict, pipeline.Release, strings.TrimSuffix(counts, "."))
+	skipped, drift := 0, 0.0
+	for _, f := range r.Figures {
+		skipped, drift = skipped+len(f.NotRecomputed), max(drift, f.Drift)
+	}
+	if skipped > 0 {
+		text += "; " + formula.Count(skipped, "table") + " not recomputed"
+	}
+	if drift > 0 {
+		text += fmt.Sprintf("; equivalent numbers are off by up to %.2g of their value", drift)
+	}
+	const shown = 16
+	switch {
+	case r.Digest != "":
+		return text + ". SHA256SUMS " + string(r.Digest[:shown])
+	case named:
+		return text + ". Only the named figures were examined."
+	}
+	return text + "."
 }

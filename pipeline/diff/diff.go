@@ -1,0 +1,235 @@
+// Package diff says what changed in a project's inputs, numbers, claims and pictures since a git revision.
+package diff
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/refig/refig/figures/spec"
+	"github.com/refig/refig/figures/table"
+	"github.com/refig/refig/figures/tablecsv"
+	"github.com/refig/refig/pipeline"
+	"github.com/refig/refig/pipeline/disk"
+	"github.com/refig/refig/pipeline/sidecar"
+)
+
+// A Diff is how out/ differs from what it was at a revision.
+type Diff struct {
+	Revision  string // as it was given
+	Commit    string
+	Figures   []Figure // those that changed, in order of name
+	Unchanged int
+	Warning   string // set if out/ is not what the configs would build now
+}
+
+// A State says what became of a figure or its picture.
+type State string
+
+// The states. A figure that draws nothing has none for its picture.
+const (
+	Added     State = "added"
+	Removed   State = "removed"
+	Changed   State = "changed"
+	Unchanged State = "unchanged"
+)
+
+// A Figure is how one figure changed.
+type Figure struct {
+	Name     string
+	State    State
+	Inputs   []string
+	Claims   []Claim
+	Sidecars []Sidecar
+	Problems []string // files that could not be compared
+
+	Picture       State
+	Before, After Picture
+}
+
+// A Claim is one whose value, printing or verdict moved. Each side is empty where there is no such claim.
+type Claim struct {
+	Name, Before, After string
+	False               bool // now
+}
+
+// A side is out/ at one time.
+type side struct {
+	records map[string]*sidecar.Record
+	broken  map[string]error
+	read    func(name string) ([]byte, error)
+}
+
+// Since compares a project's out/ with out/ at a revision of the repository that holds it.
+func Since(ctx context.Context, project *pipeline.Project, name string) (*Diff, error) {
+	rev, err := openRevision(ctx, project.Root, name)
+	if err != nil {
+		return nil, err
+	}
+	defer rev.close()
+	const shortID = 10
+	d := &Diff{Revision: name, Commit: rev.commit[:shortID]}
+	err = project.Inspect(ctx, func(out *sidecar.Folder) error {
+		before, err := rev.published(out.Name)
+		if err == nil {
+			d.compare(before, side{out.Records, out.Broken, out.Read})
+			d.Warning = staleness(ctx, project, out.Name)
+		}
+		return errors.Join(err, ctx.Err())
+	})
+	return d, err
+}
+
+// published finds out/ as the revision's own refig.toml names it or, if that cannot be understood, as it is named now.
+func (r *revision) published(folder string) (side, error) {
+	content, err := r.read(spec.SettingsFile)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return side{}, err
+	}
+	if settings, err := spec.ParseSettings(content); err == nil {
+		folder = settings.Out
+	}
+	s := side{map[string]*sidecar.Record{}, map[string]error{}, func(name string) ([]byte, error) { return r.read(path.Join(folder, name)) }}
+	names, err := r.list(path.Join(folder, "data"))
+	for _, name := range names {
+		if figure := sidecar.FigureOf("data/" + name); figure != "" && sidecar.RecordPath(figure) == "data/"+name {
+			content, err := s.read(sidecar.RecordPath(figure))
+			if err != nil {
+				return s, err
+			}
+			if record, err := sidecar.ParseRecord(figure, disk.Text(content)); err != nil {
+				s.broken[figure] = err
+			} else {
+				s.records[figure] = record
+			}
+		}
+	}
+	return s, err
+}
+
+func staleness(ctx context.Context, project *pipeline.Project, folder string) string {
+	report, err := project.Check(ctx)
+	switch {
+	case err != nil || len(report.Errors()) > 0:
+		return folder + "/ may be stale: the project has mistakes, which refig check lists."
+	case report.Has(func(s pipeline.State) bool { return !s.Good() && s != pipeline.Failed }): // a false claim is not staleness
+		return folder + "/ is stale, so this does not show your latest edits. refig check says why; refig build brings it up to date."
+	}
+	return ""
+}
+
+// keysOf returns the keys of all the maps, in order.
+func keysOf[V any](all ...map[string]V) (keys []string) {
+	for _, m := range all {
+		keys = slices.AppendSeq(keys, maps.Keys(m))
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+func byName[V any](list []V, name func(V) string) map[string]*V {
+	named := map[string]*V{}
+	for i, v := range list {
+		named[name(v)] = &list[i]
+	}
+	return named
+}
+
+func (d *Diff) compare(before, after side) {
+	names := slices.Concat(keysOf(before.records, after.records), keysOf(before.broken, after.broken))
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		f, old, now := Figure{Name: name, State: Changed}, before.records[name], after.records[name]
+		switch err := errors.Join(before.broken[name], after.broken[name]); {
+		case err != nil:
+			f.problem(sidecar.RecordPath(name), err)
+			d.Figures = append(d.Figures, f)
+			continue
+		case old == nil:
+			f.State, old = Added, &sidecar.Record{}
+		case now == nil:
+			f.State, now = Removed, &sidecar.Record{}
+		default:
+			f.Inputs = changedInputs(old, now)
+		}
+		f.compareClaims(old.Claims, now.Claims)
+		f.compareSidecars(before, after, old.Sidecars, now.Sidecars)
+		f.comparePictures(before, after, old.Picture.Files, now.Picture.Files)
+		same := len(f.Inputs)+len(f.Claims)+len(f.Sidecars)+len(f.Problems) == 0 && (f.Picture == Unchanged || f.Picture == "")
+		if same && f.State == Changed {
+			d.Unchanged++
+		} else {
+			d.Figures = append(d.Figures, f)
+		}
+	}
+}
+
+func (f *Figure) problem(name string, err error) {
+	f.Problems = append(f.Problems, fmt.Sprintf("%s cannot be compared: %v", name, err))
+}
+
+func (f *Figure) compareClaims(before, after []sidecar.Claim) {
+	name := func(c sidecar.Claim) string { return c.Name }
+	old, now := byName(before, name), byName(after, name)
+	for _, name := range keysOf(old, now) {
+		was, is := old[name], now[name]
+		printedAlike := was != nil && is != nil && was.Text == is.Text
+		show := func(c *sidecar.Claim) string {
+			if c == nil {
+				return ""
+			}
+			text := c.Text
+			if printedAlike && !bytes.Equal(was.Value, is.Value) {
+				text += " (" + string(c.Value) + ")"
+			}
+			if !c.Holds {
+				text += ", false"
+			}
+			return text
+		}
+		if c := (Claim{name, show(was), show(is), is != nil && !is.Holds}); c.Before != c.After {
+			f.Claims = append(f.Claims, c)
+		}
+	}
+}
+
+func (f *Figure) compareSidecars(before, after side, oldList, newList []sidecar.Sidecar) {
+	name := func(s sidecar.Sidecar) string { return s.Path }
+	old, now := byName(oldList, name), byName(newList, name)
+	for _, name := range keysOf(old, now) {
+		was, is := old[name], now[name]
+		change := Sidecar{Name: path.Base(name)}
+		switch {
+		case was == nil:
+			change.Shape = []string{"added, with " + size(is)}
+		case is == nil:
+			change.Shape = []string{"removed, with " + size(was)}
+		default:
+			a, b, err := loadBoth(before, after, was, is)
+			if err != nil {
+				f.problem(name, err)
+			} else if a != nil {
+				change.compare(a, b)
+			}
+		}
+		if len(change.Shape)+len(change.Columns) > 0 {
+			f.Sidecars = append(f.Sidecars, change)
+		}
+	}
+}
+
+// loadBoth returns a sidecar's rows on each side, or none if the files are the same.
+func loadBoth(before, after side, was, is *sidecar.Sidecar) (a, b *table.Table, err error) {
+	old, oldErr := before.read(was.Path)
+	now, err := after.read(is.Path)
+	if err = errors.Join(oldErr, err); err != nil || bytes.Equal(old, now) {
+		return nil, nil, err
+	}
+	a, oldErr = tablecsv.Decode(disk.Text(old), was.Columns)
+	b, err = tablecsv.Decode(disk.Text(now), is.Columns)
+	return a, b, errors.Join(oldErr, err)
+}

@@ -1,0 +1,26 @@
+package diff
+
+import (
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+)
+
+//go:embed page.html
+var page string
+
+// WriteHTML writes the diff as one page that needs no other file, with the pictures side by side.
+func (d *Diff) WriteHTML(w io.Writer) error {
+	t, err := template.New("").Funcs(template.FuncMap{"url": Picture.url}).Parse(page)
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, d)
+}
+
+// url holds the picture. Shown as an image, an SVG can run no script and load nothing.
+func (p Picture) url() template.URL {
+	kind := map[string]string{"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}[p.Format]
+	return template.URL("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(p.Content))
+}

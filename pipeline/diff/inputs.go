@@ -1,0 +1,78 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/pipeline/manifest"
+	"github.com/refig/refig/pipeline/sidecar"
+)
+
+// changedInputs says what went into a figure differently. What only follows, such as a sidecar's hash, is left out.
+func changedInputs(old, now *sidecar.Record) (lines []string) {
+	code := map[string]bool{}
+	stage := func(name string, was, is manifest.Inputs, reads map[string]string) {
+		oldCode, was := was.Split(manifest.IsCode)
+		newCode, is := is.Split(manifest.IsCode)
+		for label, value := range newCode {
+			if before, had := oldCode[label]; had && before != value {
+				_, pkg, _ := strings.Cut(label, " ")
+				code[pkg] = true
+			}
+		}
+		follows := func(label string) bool {
+			return strings.HasPrefix(label, manifest.Sidecar) || strings.HasPrefix(label, "preview ") || label == "caption"
+		}
+		_, was = was.Split(follows)
+		_, is = is.Split(follows)
+		for _, change := range is.Changes(was) {
+			for role, other := range reads {
+				if change == manifest.Table+role+" changed" {
+					change = manifest.Table + strings.TrimPrefix(other, now.Figure+".") + " changed"
+				}
+			}
+			lines = append(lines, name+change)
+		}
+	}
+	caption := func(r *sidecar.Record) manifest.Inputs {
+		return manifest.Inputs{"caption": fmt.Sprintf("%q", r.Caption)}
+	}
+	lines = caption(now).Changes(caption(old))
+	for _, name := range keysOf(old.Tables, now.Tables) {
+		was, had := old.Tables[name]
+		switch is, has := now.Tables[name]; {
+		case !had:
+			lines = append(lines, name+": new table")
+		case !has:
+			lines = append(lines, name+": table removed")
+		default:
+			stage(name+": ", was.Inputs, is.Inputs, is.Reads)
+		}
+	}
+	for _, is := range now.Sidecars { // the rest of their inputs show among the picture's and the claims'
+		if i := slices.IndexFunc(old.Sidecars, func(was sidecar.Sidecar) bool { return was.Path == is.Path }); i >= 0 {
+			wasCode, _ := old.Sidecars[i].Inputs.Split(manifest.IsCode)
+			isCode, _ := is.Inputs.Split(manifest.IsCode)
+			stage("", wasCode, isCode, nil)
+		}
+	}
+	stage("picture: ", old.Picture.Inputs, now.Picture.Inputs, nil)
+	stage("claims: ", old.Judging.Inputs, now.Judging.Inputs, nil)
+	if len(code) > 0 {
+		lines = append(lines, codeLine(keysOf(code), old.Release, now.Release))
+	}
+	return lines
+}
+
+func codeLine(packages []string, oldRelease, newRelease string) string {
+	const most = 3
+	line := "code changed: " + strings.Join(packages[:min(most, len(packages))], ", ")
+	if len(packages) > most {
+		line += fmt.Sprintf(" and %d more", len(packages)-most)
+	}
+	if oldRelease != newRelease {
+		line += fmt.Sprintf(" (refig %s → %s)", oldRelease, newRelease)
+	}
+	return line
+}

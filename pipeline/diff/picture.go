@@ -1,0 +1,84 @@
+package diff
+
+import (
+	"bytes"
+	"image/png"
+	"path"
+	"reflect"
+	"slices"
+
+	"github.com/refig/refig/figures/canvas"
+	"github.com/refig/refig/pipeline/disk"
+	"github.com/refig/refig/pipeline/sidecar"
+)
+
+// A Picture is a figure in one format. The zero Picture is none.
+type Picture struct {
+	Format  string
+	Content []byte
+}
+
+// inFormats returns a figure's pictures, the easiest to show first.
+func inFormats(files []sidecar.File) (names []string) {
+	for _, extension := range []string{".svg", ".png", ".pdf"} {
+		if i := slices.IndexFunc(files, func(f sidecar.File) bool { return path.Ext(f.Path) == extension }); i >= 0 {
+			names = append(names, files[i].Path)
+		}
+	}
+	return names
+}
+
+func (f *Figure) comparePictures(before, after side, oldFiles, newFiles []sidecar.File) {
+	old, now := inFormats(oldFiles), inFormats(newFiles)
+	if i := slices.IndexFunc(now, func(name string) bool { return slices.Contains(old, name) }); i >= 0 {
+		old, now = now[i:], now[i:]
+	}
+	load := func(s side, names []string) Picture {
+		if len(names) == 0 {
+			return Picture{}
+		}
+		content, err := s.read(names[0])
+		if err != nil {
+			f.problem(names[0], err)
+			return Picture{}
+		}
+		return Picture{path.Ext(names[0])[1:], disk.Text(content)}
+	}
+	switch f.Before, f.After = load(before, old), load(after, now); {
+	case len(old) > 0 && f.Before.Format == "", len(now) > 0 && f.After.Format == "", len(old)+len(now) == 0:
+	case len(old) == 0:
+		f.Picture = Added
+	case len(now) == 0:
+		f.Picture = Removed
+	case sameDrawing(f.Before, f.After):
+		f.Picture, f.Before, f.After = Unchanged, Picture{}, Picture{}
+	default:
+		f.Picture = Changed
+	}
+}
+
+// sameDrawing reports whether two pictures look alike, whatever caption and hashes their metadata holds.
+func sameDrawing(a, b Picture) bool {
+	switch {
+	case a.Format != b.Format:
+		return false
+	case canvas.Same(a.Format, a.Content, b.Content):
+		return true
+	case a.Format == "png":
+		x, err := png.Decode(bytes.NewReader(a.Content))
+		y, otherErr := png.Decode(bytes.NewReader(b.Content))
+		return err == nil && otherErr == nil && reflect.DeepEqual(x, y)
+	}
+	return canvas.Same(a.Format, a.withoutMetadata(), b.withoutMetadata())
+}
+
+// withoutMetadata cuts out an SVG's title, description and stamps, or a PDF's information and the offsets that follow it.
+func (p Picture) withoutMetadata() []byte {
+	if p.Format == "pdf" {
+		drawing, _, _ := bytes.Cut(p.Content, []byte("\n/Title ("))
+		return drawing
+	}
+	head, rest, _ := bytes.Cut(p.Content, []byte("<title>"))
+	_, drawing, _ := bytes.Cut(rest, []byte("<defs>"))
+	return slices.Concat(head, drawing)
+}

@@ -1,0 +1,77 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/refig/refig/figures/formula"
+)
+
+// Summary counts what changed: "2 figures changed, 1 added, 24 unchanged; 3 claims moved; 1 picture changed."
+func (d *Diff) Summary() string {
+	counts, claims, pictures := map[State]int{Unchanged: d.Unchanged}, 0, 0
+	for _, f := range d.Figures {
+		if counts[f.State]++; f.State == Changed {
+			claims += len(f.Claims)
+			if f.Picture != Unchanged && f.Picture != "" {
+				pictures++
+			}
+		}
+	}
+	var parts []string
+	for _, state := range []State{Changed, Added, Removed, Unchanged} {
+		if counts[state] > 0 {
+			parts = append(parts, fmt.Sprint(counts[state], " ", state))
+		}
+	}
+	if len(d.Figures) == 0 {
+		return "Nothing changed in " + formula.Count(d.Unchanged, "figure") + "."
+	}
+	return fmt.Sprintf("%s: %s; %s moved; %s changed.", formula.Count(len(d.Figures)+d.Unchanged, "figure"),
+		strings.Join(parts, ", "), formula.Count(claims, "claim"), formula.Count(pictures, "picture"))
+}
+
+// oneLine keeps a stranger's text from starting a line of its own.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// Text returns the diff for a terminal.
+func (d *Diff) Text() string {
+	var b strings.Builder
+	line := func(format string, args ...any) { b.WriteString(oneLine(fmt.Sprintf(format, args...)) + "\n") }
+	for _, f := range d.Figures {
+		line("%-8s %s", f.State, f.Name)
+		for _, input := range f.Inputs {
+			line("  input    %s", input)
+		}
+		for _, c := range f.Claims {
+			line("  claim    %s: %s → %s", c.Name, cmp.Or(c.Before, "none"), cmp.Or(c.After, "none"))
+		}
+		for _, s := range f.Sidecars {
+			line("  data     %s", strings.TrimSuffix(s.Name+": "+strings.Join(s.Shape, ", "), ": "))
+			for _, c := range s.Columns {
+				line("             %s: %s → %s at %s; %s cells changed", c.Name, c.Before, strings.TrimSuffix(c.After+", "+c.By, ", "), c.At, c.Cells)
+			}
+		}
+		for _, problem := range f.Problems {
+			line("  problem  %s", problem)
+		}
+		if f.Picture != "" {
+			line("  picture  %s", f.Picture)
+		}
+		line("")
+	}
+	line("Since %s (%s): %s", d.Revision, d.Commit, d.Summary())
+	if d.Warning != "" {
+		line("%s", d.Warning)
+	}
+	return b.String()
+}
