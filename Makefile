@@ -1,7 +1,7 @@
 GO ?= go
 export CGO_ENABLED ?= 0
 
-.PHONY: figures check verify test lint bench dist bin/refig
+.PHONY: figures docs check verify test lint bench dist bin/refig
 
 # Rebuild whatever is stale in out/.
 figures: bin/refig
@@ -9,6 +9,10 @@ figures: bin/refig
 
 check verify: bin/refig
 	bin/refig $@
+
+# Rewrite what is generated in docs/: references, transcripts and the gallery.
+docs:
+	$(GO) test ./docs -update
 
 test:
 	$(GO) test ./...

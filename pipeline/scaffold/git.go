@@ -49,6 +49,8 @@ func (p *project) workflow(refig string) file {
 	folder := p.withinRepository()
 	if _, err := fs.Lstat(p.root, workflowFile); err != nil && folder != "." {
 		p.Notes = append(p.Notes, "GitHub reads workflows only at the top of a repository: move "+workflowFile+" there.")
+	} else if err == nil && p.Model && !p.mentions(workflowFile, refig) {
+		p.Notes = append(p.Notes, "For CI to notice a change to a model, make "+workflowFile+" run:\n  "+refig+" check")
 	}
 	return file{workflowFile, template("workflow.yml", "@REFIG@", refig, "@FOLDER@", strconv.Quote(folder))}
 }

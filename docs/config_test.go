@@ -1,0 +1,101 @@
+package docs_test
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/refig/refig/figures/chart"
+	"github.com/refig/refig/figures/claim"
+	"github.com/refig/refig/figures/spec"
+	"github.com/refig/refig/figures/step"
+	"github.com/refig/refig/figures/sweep"
+	"github.com/refig/refig/pipeline/reference"
+)
+
+// A section lists the keys of one struct, but for those that it embeds from another section's.
+type section struct {
+	title, about string
+	of, embeds   reflect.Type
+}
+
+var sections = []section{
+	{"Settings", "The top level of refig.toml.", reflect.TypeFor[spec.Settings](), nil},
+	{"Font", "`font` in refig.toml. One file's name stands for `regular`.", reflect.TypeFor[spec.Fonts](), nil},
+	{"Figure", "The top level of a config, which takes the keys of a [panel](#panel) too.", reflect.TypeFor[spec.Figure](), reflect.TypeFor[chart.Panel]()},
+	{"Table", "`[data.NAME]`.", reflect.TypeFor[spec.Table](), nil},
+	{"Sweep", "`sweep.NAME` in a table, unless it is a list of values.", reflect.TypeFor[sweep.Axis](), nil},
+	{"Step", "Each of a table's `steps`.", reflect.TypeFor[step.Step](), nil},
+	{"Claim", "`[claim.NAME]`.", reflect.TypeFor[claim.Claim](), nil},
+	{"Panel", "`[[panel]]`, or the top level.", reflect.TypeFor[chart.Panel](), nil},
+	{"Inset", "`[[inset]]`, which takes the keys of a [panel](#panel) too, but for `facet`, `aspect` and `inset`.", reflect.TypeFor[chart.Inset](), reflect.TypeFor[chart.Plot]()},
+	{"Axis", "`x`, `y` and `right` of a panel.", reflect.TypeFor[chart.Axis](), nil},
+	{"Colours", "`color` of a panel.", reflect.TypeFor[chart.Colors](), nil},
+	{"Layer", "`[[layer]]`. A key that a mark does not take is an error.", reflect.TypeFor[chart.Layer](), nil},
+	{"Style", "`style` of a layer, or an entry of `[series]`.", reflect.TypeFor[chart.Style](), nil},
+}
+
+func TestConfigKeys(t *testing.T) {
+	fill(t, "config.md", func(string) (text string) {
+		for _, s := range sections {
+			text += fmt.Sprintf("### %s\n\n%s\n\n%s\n", s.title, s.about, reference.MarkdownTable([]string{"Key", "Takes", "Meaning"}, s.rows(t)))
+		}
+		return strings.ReplaceAll(text, `]\(#`, "](#")
+	})
+}
+
+func (s section) rows(t *testing.T) (rows [][]string) {
+	for _, key := range spec.ShapeOf(s.of).Keys {
+		if s.embeds != nil && slices.ContainsFunc(spec.ShapeOf(s.embeds).Keys, func(k spec.Key) bool { return k.Name == key.Name }) {
+			continue
+		}
+		doc := key.Tag.Get("doc")
+		if doc == "" {
+			t.Fatalf("the key %s of %s has no doc tag", key.Name, s.of)
+		}
+		values := takes(t, key.Type, key.Tag)
+		for _, bound := range [][2]string{{"min", "≥"}, {"above", ">"}, {"max", "≤"}} {
+			if limit := key.Tag.Get(bound[0]); limit != "" {
+				values += ", " + bound[1] + " " + limit
+			}
+		}
+		if key.Tag.Get("required") == "true" {
+			values += "; required"
+		}
+		if s.of == reflect.TypeFor[spec.Table]() && key.Sources() != nil {
+			values += "; with " + strings.Join(key.Sources(), " or ")
+		}
+		rows = append(rows, []string{key.Name, values, doc})
+	}
+	return rows
+}
+
+func takes(t *testing.T, of reflect.Type, tag reflect.StructTag) string {
+	switch kind := of.Kind(); {
+	case of == spec.FormulaType:
+		return "formula"
+	case of == spec.ValueType:
+		return "value"
+	case kind == reflect.Pointer:
+		return takes(t, of.Elem(), tag)
+	case kind == reflect.Slice:
+		return takes(t, of.Elem(), tag) + " (list)"
+	case kind == reflect.Map:
+		return takes(t, of.Elem(), tag) + " by name"
+	case tag.Get("enum") != "":
+		return `"` + strings.ReplaceAll(tag.Get("enum"), "|", `", "`) + `"`
+	case kind == reflect.String, spec.IsText(of):
+		return "text"
+	case kind != reflect.Struct:
+		return map[reflect.Kind]string{reflect.Bool: "true or false", reflect.Int: "integer", reflect.Float64: "number"}[kind]
+	case spec.ShapeOf(of).Rest != nil:
+		return takes(t, spec.ShapeOf(of).Rest.Type, "") + ", or text"
+	}
+	i := slices.IndexFunc(sections, func(s section) bool { return s.of == of })
+	if i < 0 {
+		t.Fatalf("configs can fill %s, but no section lists its keys", of)
+	}
+	return fmt.Sprintf("[%s](#%[1]s)", strings.ToLower(sections[i].title))
+}
