@@ -77,7 +77,13 @@ func (p *pen) drawTrim() {
 		p.drawRuler(r, bar.Max.X, 1)
 	}
 	p.begin("title", furniture)
-	baseline := frame.Max.Y + panel.margin.top - panel.headingAscent()
+	top := panel.margin.top
+	for _, other := range p.panels { // like headings in a row share a baseline
+		if other.frame.Max.Y == frame.Max.Y && other.headingHeight() == panel.headingHeight() {
+			top = max(top, other.margin.top)
+		}
+	}
+	baseline := frame.Max.Y + top - panel.headingAscent()
 	p.write(panel.initial, point(panel.edge, baseline-panel.initial.descent), level, ink.Black)
 	x := panel.headingStart()
 	if !panel.alignsLeft() {

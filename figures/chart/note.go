@@ -94,7 +94,7 @@ func (n *note) around(at vg.Point, gap vg.Length, chosen, preferred string) {
 			c := choice{corner: middle, cost: ring*farther + (rank+1)*otherSide, far: ring > 0}
 			reach := gap + away
 			if side.dx != 0 && side.dy != 0 {
-				reach = snap(times(reach, 0.65))
+				reach = snap(times(reach, 0.75))
 			}
 			if side.dx != 0 {
 				c.corner.X += times(reach+n.width/2, side.dx)
@@ -160,7 +160,7 @@ func (p *pen) cheapest(n note, choices []choice) (best choice, ok bool) {
 			continue
 		}
 		box, c.corner = box.Add(slid), c.corner.Add(slid)
-		c.cost += p.room.Ink(box) + p.room.Ink(room.Grow(box, 1.5))/8 + 4*int(max(slid.X, -slid.X)+max(slid.Y, -slid.Y))
+		c.cost += p.room.Ink(box) + p.room.Ink(room.Grow(box, 1.5))/3 + 4*int(max(slid.X, -slid.X)+max(slid.Y, -slid.Y))
 		if c.far && p.strikes(n.subject, nearest(box, n.subject)) {
 			c.cost += striking
 		}
