@@ -95,10 +95,11 @@ func (r *run) planted(verifiers []*verifier, all bool) (files []File) {
 			figure, reason := sidecar.FigureOf(name), ""
 			switch {
 			case figure == "" || figure[0] == '.' || slices.ContainsFunc(listed[figure], func(f sidecar.File) bool { return f.Path == name }):
+			case name == sidecar.RecordPath(figure) && r.out.Records[figure] == nil: // JSON, but no record
 			case listed[figure] != nil && r.out.Records[figure] != nil:
 				reason = "it is not among the outputs of " + figure
 			case listed[figure] == nil && all:
-				reason = "no config makes it: there is no figure " + figure
+				reason = "there is no figure " + figure + ", so nothing vouches for it; move it out of " + r.out.Name + "/"
 			}
 			if reason != "" {
 				files = append(files, File{Name: name, Path: r.out.Path(name), State: Orphan, Reasons: []string{reason}})
