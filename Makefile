@@ -1,7 +1,7 @@
 GO ?= go
 export CGO_ENABLED ?= 0
 
-.PHONY: figures docs check verify test lint bench dist bin/refig
+.PHONY: figures docs check verify test test-slurm lint bench dist bin/refig
 
 # Rebuild whatever is stale in out/.
 figures: bin/refig
@@ -16,6 +16,10 @@ docs:
 
 test:
 	$(GO) test ./...
+
+# The stories that need a real Slurm: Debian's slurmctld, slurmd and slurm-client.
+test-slurm:
+	.ci/with-slurm $(GO) test -count=1 ./cmd/refig -run TestScripts/slurm
 
 lint:
 	$(GO) vet ./...

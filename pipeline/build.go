@@ -18,6 +18,8 @@ type BuildOptions struct {
 	Names []string // all the figures by default
 	Force bool     // compute and draw even what is fresh
 
+	Cluster Cluster // where costly sweeps are computed; on this machine by default
+
 	// Looking is told of each file or folder, by its absolute path, before the build looks at it.
 	// Opened is told where out/ is, once it may be used. Each may be nil.
 	Looking, Opened func(path string)
@@ -29,6 +31,7 @@ func (p *Project) Build(ctx context.Context, options BuildOptions) (*Report, err
 	r := p.begin(ctx, building)
 	defer r.close()
 	r.force, r.disk.Looking, r.opened = options.Force, options.Looking, options.Opened
+	r.cluster = options.Cluster
 	if report := r.recall(options.Names); report != nil {
 		return report, nil
 	}

@@ -36,6 +36,7 @@ type Events struct {
 	Waiting  func()                              // another run holds the lock
 	Progress func(table string, done, total int) // a sweep that takes a while has got this far
 	Finished func(Figure)
+	Notice   func(text string) // something that a long run's user should know
 }
 
 // A Project is a folder of configs. Each of its methods reads the folder afresh.

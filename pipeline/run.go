@@ -42,7 +42,9 @@ type run struct {
 	ctx   context.Context
 	mode  mode
 	force bool
-	share work.Share
+
+	shard   *shard  // set if the run computes only a share of each sweep
+	cluster Cluster // set if sweeps are sent to one
 
 	opened func(out string)
 
@@ -60,6 +62,7 @@ type run struct {
 
 	grants    func() []trust.Grant
 	trustUsed atomic.Bool
+	granted   sync.Map // the grants that the run has used
 	known     func() recorded
 	fonts     func() (manifest.Inputs, error)
 	sources   memo[manifest.Key, sourced]
@@ -96,7 +99,10 @@ func (r *run) open() (err error) {
 			return fmt.Errorf("cannot use the cache: %w", err)
 		}
 	}
-	r.pool.Force = r.force
+	r.pool.Force, r.pool.Unstored = r.force, func(err error) { r.notice("%v; an interrupted sweep will start afresh", err) }
+	if r.mode != looking {
+		r.pool.Cache.Tidy()
+	}
 	if err := r.acquire(); err != nil {
 		return err
 	}
@@ -128,9 +134,11 @@ func (r *run) readInside(name string) ([]byte, error) {
 	return r.disk.Read(name)
 }
 
+const lockFile = "out.lock"
+
 // acquire waits for the lock on out/: alone to publish, or shared to read. Its file is not in out/, which is committed.
 func (r *run) acquire() error {
-	name := filepath.Join(cache.Folder, "out.lock")
+	name := filepath.Join(cache.Folder, lockFile)
 	if r.mode == computing {
 		return nil
 	}
@@ -193,7 +201,9 @@ func (r *run) explain(err error) error {
 // each calls f for every index below n, a few more at once than there are workers, since some will be waiting.
 func (r *run) each(n int, f func(i int)) {
 	var group errgroup.Group
-	group.SetLimit(4 * r.options.Workers)
+	if r.cluster == nil { // there, any number may be waiting
+		group.SetLimit(4 * r.options.Workers)
+	}
 	for i := 0; i < n && r.ctx.Err() == nil; i++ {
 		group.Go(func() error { f(i); return nil })
 	}

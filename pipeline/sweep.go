@@ -85,26 +85,29 @@ func (r *run) sweep(n *node, inputs manifest.Inputs) (sourced, error) {
 	if err != nil {
 		return sourced{}, err
 	}
-	_, family := inputs.Split(func(label string) bool { return strings.HasPrefix(label, "sweep.") || label == manifest.Table+"sweep" })
+	family := familyOf(inputs)
 	job.Family = family.Key()
-	share := r.share
-	if n.feedsSweep && job.Points.Len() <= 1 { // every share needs it
-		share = work.Share{}
-	}
-	outcome, err := r.pool.Do(r.ctx, job, share)
-	if errors.Is(err, work.ErrIncomplete) {
-		n.ran.Lock()
-		defer n.ran.Unlock()
-		n.ran.computed = outcome.Ran > 0
-		return sourced{}, err
+	ledger := r.pool.Resume(job)
+	missing := ledger.Left()
+	switch {
+	case r.shard != nil:
+		err = r.computeShare(n, job, ledger)
+	case r.cluster != nil:
+		err = (&dispatch{run: r, node: n, job: job, ledger: ledger, family: family, input: given["input"]}).finish()
+	default:
+		err = n.pointFailure(ledger.Compute(r.ctx, work.Share{}), job.Points)
 	}
 	if err != nil {
-		return sourced{}, n.pointFailure(err, job.Points)
+		return sourced{}, err
+	}
+	outcome, err := ledger.Outcome()
+	if err != nil {
+		return sourced{}, n.failure(err)
 	}
 	if n.model != nil {
 		outcome.Rows = sweep.Round(outcome.Rows, n.Digits)
 	}
-	source := sourced{notes: g.notes, ran: outcome.Ran > 0}
+	source := sourced{notes: g.notes, ran: missing > 0}
 	for _, note := range slices.Sorted(maps.Keys(outcome.Notes)) {
 		if count := outcome.Notes[note]; count < len(outcome.Counts) {
 			note = fmt.Sprintf("%s, at %d of %d points", note, count, len(outcome.Counts))
@@ -113,6 +116,12 @@ func (r *run) sweep(n *node, inputs manifest.Inputs) (sourced, error) {
 	}
 	source.rows, err = sweep.Join(g.columns, outcome.Rows, outcome.Counts)
 	return source, n.failure(err)
+}
+
+// familyOf returns those of a sweep's inputs that decide the rows of any one point.
+func familyOf(inputs manifest.Inputs) manifest.Inputs {
+	_, family := inputs.Split(func(label string) bool { return strings.HasPrefix(label, "sweep.") || label == manifest.Table+"sweep" })
+	return family
 }
 
 func (r *run) job(n *node, g grid, input *table.Table) (*work.Job, error) {
@@ -135,11 +144,11 @@ func (r *run) job(n *node, g grid, input *table.Table) (*work.Job, error) {
 			job.Shared = append(job.Shared, job.Points.Column(p.Name))
 		}
 	}
-	job.Run = func(_ context.Context, points *table.Table) (model.Result, error) {
+	job.Run = func(_ context.Context, points *table.Table, enough func() bool) (model.Result, error) {
 		if g.points == nil {
 			points = nil
 		}
-		return n.model.Run(model.Call{Fixed: n.Params, Points: points, Input: input})
+		return n.model.Run(model.Call{Fixed: n.Params, Points: points, Input: input, Enough: enough})
 	}
 	return job, nil
 }
@@ -150,7 +159,7 @@ func (r *run) commandJob(n *node, job *work.Job) error {
 	}
 	inputs, err := r.commandInputs(n.survey().files)
 	job.Single, job.Stoppable = true, true
-	job.Run = func(ctx context.Context, point *table.Table) (model.Result, error) {
+	job.Run = func(ctx context.Context, point *table.Table, _ func() bool) (model.Result, error) {
 		params := model.Args{}
 		maps.Copy(params, n.Params)
 		for _, c := range point.Columns {
@@ -171,6 +180,9 @@ func (r *run) commandJob(n *node, job *work.Job) error {
 
 // pointFailure says at which point a sweep failed.
 func (n *node) pointFailure(err error, points *table.Table) error {
+	if err == nil {
+		return nil
+	}
 	where := n.name
 	if failed, ok := errors.AsType[*model.PointError](err); ok && len(points.Columns) > 0 {
 		var values []string

@@ -12,6 +12,7 @@ import (
 func (r *run) allow(grant trust.Grant) error {
 	r.trustUsed.Store(true)
 	if r.options.Trust || slices.Contains(r.grants(), grant) {
+		r.granted.Store(grant, true)
 		return nil
 	}
 	return diag.Place{}.Errorf("this project is not trusted to %s", grant).Hintf("if you trust its author, pass --trust, or run refig trust to have that remembered")

@@ -13,6 +13,8 @@ import (
 // VerifyOptions say what to verify.
 type VerifyOptions struct {
 	Names []string // all the figures by default
+
+	Cluster Cluster // where costly sweeps are computed; on this machine by default
 }
 
 // Verify recomputes each table and compares it with its sidecar, redraws each picture from the sidecars, judges the claims again,
@@ -22,6 +24,13 @@ type VerifyOptions struct {
 func (p *Project) Verify(ctx context.Context, options VerifyOptions) (*Report, error) {
 	r := p.begin(ctx, verifying)
 	defer r.close()
+	if r.cluster = options.Cluster; r.cluster != nil {
+		remove, err := r.useFreshCache()
+		if err != nil {
+			return nil, r.explain(err)
+		}
+		defer remove()
+	}
 	figures, _, err := r.prepare(options.Names)
 	if err != nil {
 		return nil, r.explain(err)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"os/exec"
@@ -29,9 +30,13 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("REPO", root)
 			env.Setenv("SHARED", shared)
+			env.Setenv("SLURM_CONF", cmp.Or(os.Getenv("REFIG_TEST_SLURM"), os.DevNull)) // never a cluster of the user's
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
+			if name == "slurm" {
+				return os.Getenv("REFIG_TEST_SLURM") != "", nil
+			}
 			if name != "shared" {
 				return false, errors.New("unknown condition")
 			}

@@ -18,6 +18,9 @@ type Call struct {
 	Fixed  Args
 	Points *table.Table // a row per point and a column per swept parameter; nil is one point
 	Input  *table.Table // nil for none; for Check its schema will do, or an empty table if that is unknown
+
+	// Enough, which may be nil, is asked between points that share no work. If it says so, Run returns the points so far.
+	Enough func() bool
 }
 
 // Len returns the number of points.

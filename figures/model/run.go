@@ -47,6 +47,9 @@ func (m *Model) Run(call Call) (result Result, err error) {
 		if err != nil {
 			return result, err
 		}
+		if point > 0 && (restart || len(m.stages) == 1) && call.Enough != nil && call.Enough() {
+			break
+		}
 		if restart {
 			b.notes = nil
 			if evaluate, err = m.start(b.stages[0]); err != nil {

@@ -23,6 +23,7 @@ type Settings struct {
 	Vars    formula.Vars `toml:"vars" doc:"Named values for formulas. A parameter written \"=2 * spike\" is a formula over these."`
 	Configs string       `toml:"configs" doc:"The folder of configs. configs by default."`
 	Out     string       `toml:"out" doc:"The folder of results. out by default."`
+	Slurm   Slurm        `toml:"slurm" doc:"What each task asks for under --on slurm."`
 }
 
 // Fonts names the files of the user's own font.

@@ -1,8 +1,9 @@
 // Package cache stores results under the keys of their inputs. Deleting it costs only time.
 //
 // An entry is written under a name of its own and then renamed, and is never changed, so any number of
-// writers can share a cache without locks, on a network file system too. An entry ends in a checksum
-// of its name and content, so a damaged or misplaced one is a miss.
+// writers can share a cache without locks, on a network file system too, and two caches are joined by
+// copying one over the other. An entry ends in a checksum of its name and content, so a damaged or
+// misplaced one is a miss.
 package cache
 
 import (
@@ -13,45 +14,60 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"strings"
+	"path/filepath"
 	"time"
 
 	"github.com/refig/refig/pipeline/manifest"
 )
 
 // A Cache is a folder of entries. The nil Cache holds nothing and stores nothing.
+//
+// Entries hold rows of private data, so only their owner may read them, unless the
+// cache's folder is writable by its group: then they belong to the group, whatever the umask.
 type Cache struct {
-	Dir  string
-	root *os.Root
+	Dir    string // absolute
+	root   *os.Root
+	shared bool
 }
 
-// The folders of a cache, and the start of an unfinished entry's name.
+// Folder is the name of a project's own cache.
+const Folder = ".refig"
+
+// The folders of a cache.
 const (
-	tables    = "tables"
-	sweeps    = "sweeps"
-	temporary = ".partial-"
+	tables   = "tables"
+	sweeps   = "sweeps"
+	partials = "partial" // entries that are being written, and scratch folders
 )
+
+// suffix tells refig's files from any others in the folder. Its number rises when their encoding changes.
+const suffix = ".refig1"
+
+const ignoreFile, ignoreAll = ".gitignore", "*\n"
 
 // Open returns the cache in dir, creating it if need be.
 func Open(dir string) (*Cache, error) {
-	_, err := os.Stat(dir)
-	created := errors.Is(err, fs.ErrNotExist)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
 		return nil, err
+	}
+	info, err := os.Stat(dir)
+	created, shared := err != nil, err == nil && info.Mode()&0o020 != 0
+	if created {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return nil, err
+		}
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
 	}
 	// A folder that was there already may hold the user's files, which git must go on seeing.
-	if _, err := root.Lstat(".gitignore"); err != nil && (created || strings.HasSuffix(dir, Folder)) {
-		_ = root.WriteFile(".gitignore", []byte("*\n"), 0o666) // a read-only cache still serves
+	if _, err := root.Lstat(ignoreFile); err != nil && (created || filepath.Base(dir) == Folder) {
+		_ = root.WriteFile(ignoreFile, []byte(ignoreAll), 0o666) // a read-only cache still serves
 	}
-	return &Cache{Dir: dir, root: root}, nil
+	return &Cache{Dir: dir, root: root, shared: shared}, nil
 }
-
-// Folder is the name of a project's own cache.
-const Folder = ".refig"
 
 // Close releases the folder.
 func (c *Cache) Close() {
@@ -72,13 +88,9 @@ func (c *Cache) Get(name string) []byte {
 	if c == nil {
 		return nil
 	}
-	stored, err := c.root.ReadFile(name)
-	if err != nil {
-		return nil
-	}
+	stored, err := c.root.ReadFile(name + suffix)
 	end := len(stored) - sha256.Size
-	if end < 0 || !bytes.Equal(stored[end:], checksum(name, stored[:end])) {
-		_ = c.root.Remove(name) // it is a miss either way
+	if err != nil || end < 0 || !bytes.Equal(stored[end:], checksum(name, stored[:end])) {
 		return nil
 	}
 	return stored[:end]
@@ -88,7 +100,7 @@ func (c *Cache) Get(name string) []byte {
 func (c *Cache) use(name string) []byte {
 	content := c.Get(name)
 	if now := time.Now(); content != nil {
-		_ = c.root.Chtimes(name, now, now) // another user's entry just ages
+		_ = c.root.Chtimes(name+suffix, now, now) // another user's entry just ages
 	}
 	return content
 }
@@ -98,24 +110,45 @@ func (c *Cache) Put(name string, content []byte) error {
 	if c == nil {
 		return nil
 	}
-	partial := path.Join(path.Dir(name), temporary+rand.Text())
-	file, err := c.root.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = c.root.MkdirAll(path.Dir(name), 0o777); err == nil {
-			file, err = c.root.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	if _, err = file.Write(content); err == nil {
-		_, err = file.Write(checksum(name, content))
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = c.root.Rename(partial, name)
+	partial := path.Join(partials, rand.Text()+suffix)
+	err := c.within(partials, func() error { return c.write(partial, content, checksum(name, content)) })
+	if err == nil {
+		err = c.within(path.Dir(name), func() error { return c.root.Rename(partial, name+suffix) })
 	}
 	if err != nil {
 		_ = c.root.Remove(partial) // the write's error is the one to report
+	}
+	return err
+}
+
+func (c *Cache) write(name string, parts ...[]byte) error {
+	file, err := c.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	if c.shared {
+		_ = file.Chmod(0o660) // some file systems have no modes
+	}
+	for _, part := range parts {
+		if err == nil {
+			_, err = file.Write(part)
+		}
+	}
+	return errors.Join(err, file.Close())
+}
+
+// within does something in a folder, which it makes if it is missing. A trim may remove an empty folder at any moment.
+func (c *Cache) within(dir string, do func() error) error {
+	const attempts = 5
+	err := do()
+	for i := 0; i < attempts && dir != "." && errors.Is(err, fs.ErrNotExist); i++ {
+		err = c.within(path.Dir(dir), func() error { return c.root.Mkdir(dir, 0o700) })
+		if err == nil && c.shared {
+			_ = c.root.Chmod(dir, 0o770|fs.ModeSetgid) // some file systems have no modes
+		}
+		if err == nil || errors.Is(err, fs.ErrExist) {
+			err = do()
+		}
 	}
 	return err
 }
@@ -126,34 +159,4 @@ func (c *Cache) Table(key manifest.Key) []byte { return c.use(path.Join(tables, 
 // PutTable stores a finished table.
 func (c *Cache) PutTable(key manifest.Key, content []byte) error {
 	return c.Put(path.Join(tables, string(key)), content)
-}
-
-// Packs returns every pack of points that is stored for a sweep.
-func (c *Cache) Packs(family manifest.Key) [][]byte {
-	if c == nil {
-		return nil
-	}
-	dir := path.Join(sweeps, string(family))
-	entries, _ := fs.ReadDir(c.root.FS(), dir) // no folder, no packs
-	var packs [][]byte
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), temporary) {
-			if pack := c.use(path.Join(dir, entry.Name())); pack != nil {
-				packs = append(packs, pack)
-			}
-		}
-	}
-	return packs
-}
-
-// PutPack stores some finished points of a sweep.
-func (c *Cache) PutPack(family manifest.Key, pack []byte) error {
-	return c.Put(path.Join(sweeps, string(family), string(manifest.HashOf(pack))), pack)
-}
-
-// Forget drops a sweep's points, so that new results cannot be mixed with old ones.
-func (c *Cache) Forget(family manifest.Key) {
-	if c != nil {
-		_ = c.root.RemoveAll(path.Join(sweeps, string(family))) // a read-only cache keeps them
-	}
 }

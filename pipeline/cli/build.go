@@ -4,11 +4,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/refig/refig/pipeline"
+	"github.com/refig/refig/pipeline/work"
 )
 
 func (a *app) buildCommand() *cobra.Command {
 	var options pipeline.BuildOptions
 	var dryRun bool
+	var share work.Share
 	command := &cobra.Command{
 		Use:   "build [NAME…]",
 		Short: "Compute and draw what is stale, and say why",
@@ -17,10 +19,18 @@ func (a *app) buildCommand() *cobra.Command {
 Mistakes in configs are all shown before anything is computed, and leave out/
 untouched. One figure's failure does not stop the others. A false claim fails
 the build, after its figure is written. A file in the way that refig did not
-write is first moved to out/rescued/.`,
-		Example: "  refig build\n  refig build -n\n  refig build --force learning-curve",
+write is first moved to out/rescued/.
+
+A sweep's points are cached as they finish, so an interrupted build goes on from
+where it stopped. --shard computes a share of them and publishes nothing; a plain
+build with the shards' cache then joins the pieces.`,
+		Example: "  refig build\n  refig build -n\n  refig build --force learning-curve\n  refig build --shard 2/8 --cache /shared/cache\n  refig build --on slurm",
 		RunE: func(c *cobra.Command, names []string) error {
 			options.Names = names
+			if share.N > 0 {
+				return a.report(reporting{summary: shardSummary, passes: func(s pipeline.State) bool { return s != pipeline.Failed }},
+					func(p *pipeline.Project) (*pipeline.Report, error) { return p.Shard(c.Context(), share, names...) })
+			}
 			if dryRun {
 				return a.report(reporting{summary: checkSummary, passes: func(pipeline.State) bool { return true }},
 					func(p *pipeline.Project) (*pipeline.Report, error) { return p.Plan(c.Context(), options) })
@@ -31,10 +41,23 @@ write is first moved to out/rescued/.`,
 	}
 	command.Flags().BoolVarP(&dryRun, "dry-run", "n", false, "only say what is stale, and why")
 	command.Flags().BoolVar(&options.Force, "force", false, "compute and draw even what is fresh")
+	command.Flags().Func("shard", "compute only share `K/N` of each sweep, into the cache", func(text string) (err error) {
+		share, err = work.ParseShare(text)
+		return err
+	})
+	a.clusterFlag(command, &options.Cluster)
+	// Each forced shard would drop what the others have computed.
+	for _, other := range []string{"force", "dry-run", "on"} {
+		command.MarkFlagsMutuallyExclusive("shard", other)
+	}
 	a.reportFlags(command)
 	return command
 }
 
 func buildSummary(r *pipeline.Report) string {
 	return tally(r, pipeline.Built, pipeline.Fresh, pipeline.Failed)
+}
+
+func shardSummary(r *pipeline.Report) string {
+	return tally(r, pipeline.Cached, pipeline.Partial, pipeline.Fresh, pipeline.Failed) + " Nothing is published until a plain refig build joins the shards."
 }

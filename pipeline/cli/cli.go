@@ -105,6 +105,8 @@ Exit status: 0 all is well; 1 something is stale, differs, or a claim is false;
 		a.graphCommand(),
 		a.initCommand(),
 		a.schemaCommand(),
+		a.cleanCommand(),
+		a.workerCommand(),
 		a.trustCommand(),
 		a.versionCommand(),
 	)

@@ -28,6 +28,7 @@ func (a *app) watchProgress() *progress {
 	a.options.Events = pipeline.Events{
 		Waiting:  func() { fmt.Fprintln(a.stderr, "waiting for another refig to finish with out/") },
 		Progress: p.advance,
+		Notice:   p.notice,
 	}
 	if !a.json {
 		a.options.Events.Finished = p.finish
@@ -62,6 +63,16 @@ func (p *progress) advance(table string, done, total int) {
 			mpb.AppendDecorators(decor.CountersNoUnit("%d of %d"), decor.Elapsed(decor.ET_STYLE_GO, decor.WCSyncSpace)))
 	}
 	p.bars[table].SetCurrent(int64(done))
+}
+
+func (p *progress) notice(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	w := p.stderr
+	if p.display != nil {
+		w = p.display // above the bars
+	}
+	fmt.Fprintln(w, printable(text))
 }
 
 func (p *progress) finish(f pipeline.Figure) {

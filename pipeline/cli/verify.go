@@ -12,6 +12,7 @@ import (
 
 func (a *app) verifyCommand() *cobra.Command {
 	var exact bool
+	var cluster pipeline.Cluster
 	passes := func(s pipeline.State) bool { return s == pipeline.Identical || s == pipeline.Equivalent && !exact }
 	command := &cobra.Command{
 		Use:   "verify [NAME…]",
@@ -30,11 +31,12 @@ the claims. It writes nothing. Each figure is then:
 			summary := func(r *pipeline.Report) string { return verifySummary(r, passes, len(names) > 0) }
 			return a.report(reporting{summary: summary, passes: passes, suite: "verify"},
 				func(p *pipeline.Project) (*pipeline.Report, error) {
-					return p.Verify(c.Context(), pipeline.VerifyOptions{Names: names})
+					return p.Verify(c.Context(), pipeline.VerifyOptions{Names: names, Cluster: cluster})
 				})
 		},
 	}
 	command.Flags().BoolVar(&exact, "exact", false, "fail on equivalent too")
+	a.clusterFlag(command, &cluster)
 	a.reportFlags(command)
 	a.ciFlags(command)
 	return command

@@ -58,64 +58,50 @@ type found struct {
 	index int
 }
 
-// identify returns bytes that are equal for equal points.
+// identify returns bytes that are equal for equal points of tables with the same columns.
 func identify(e *cache.Encoder, points *table.Table, row int) []byte {
 	e.Bytes = e.Bytes[:0]
 	for _, c := range points.Columns {
-		e.Text(c.Name)
-		e.Text(string(c.Type))
 		e.Cell(c, row)
 	}
 	return e.Bytes
 }
 
-// recall fills in the points that the cache has.
-func recall(c *cache.Cache, job *Job, results []found) {
-	stored := map[string]found{}
-	var e cache.Encoder
-	for _, pack := range c.Packs(job.Family) {
-		for _, p := range decodePack(pack) {
-			for i := range p.Counts {
-				stored[string(identify(&e, p.points, i))] = found{p, i}
-			}
-		}
-	}
-	for i := 0; i < len(results) && len(stored) > 0; i++ {
-		if results[i].piece == nil {
-			results[i] = stored[string(identify(&e, job.Points, i))]
-		}
-	}
+func sameColumns(a, b *table.Table) bool {
+	return slices.EqualFunc(a.Columns, b.Columns, func(x, y *table.Column) bool { return x.Name == y.Name && x.Type == y.Type })
 }
 
-// assemble returns the points' rows in the points' order, however they were divided into pieces.
-func assemble(results []found) (whole Outcome, err error) {
+// An Outcome is a job's rows, one point after another.
+type Outcome struct {
+	Rows   *table.Table
+	Counts []int          // how many rows each point gave
+	Notes  map[string]int // how many points made each
+}
+
+// Outcome returns the rows of a finished job in the points' order, however they were divided into pieces.
+func (l *Ledger) Outcome() (whole Outcome, err error) {
 	var parts []*table.Table
-	var rows []int
-	offsets, total := map[*piece]int{}, 0
-	whole.Counts, whole.Notes = make([]int, len(results)), map[string]int{}
-	for i, r := range results {
-		offset, known := offsets[r.piece]
-		if !known {
-			offset, offsets[r.piece] = total, total
-			parts, total = append(parts, r.Rows), total+r.Rows.Len()
+	var current *piece
+	rows, offsets := make([]int, 0, len(l.results)), map[*piece]int{}
+	offset, total, inOrder := 0, 0, true
+	whole.Counts, whole.Notes = make([]int, len(l.results)), map[string]int{}
+	for i, r := range l.results {
+		if r.piece != current {
+			if _, known := offsets[r.piece]; !known {
+				offsets[r.piece], parts, total = total, append(parts, r.Rows), total+r.Rows.Len()
+			}
+			current, offset = r.piece, offsets[r.piece]
 		}
 		whole.Counts[i] = r.Counts[r.index]
-		for row := r.starts[r.index]; row < r.starts[r.index+1]; row++ {
-			rows = append(rows, offset+row)
+		for row := offset + r.starts[r.index]; row < offset+r.starts[r.index+1]; row++ {
+			inOrder, rows = inOrder && row == len(rows), append(rows, row)
 		}
 		for _, note := range r.Notes[r.index] {
 			whole.Notes[note]++
 		}
 	}
-	if whole.Rows, err = table.Stack(parts...); err != nil {
-		return whole, err
-	}
-	if len(rows) != total || !increasing(rows) {
+	if whole.Rows, err = table.Stack(parts...); err == nil && (len(rows) != total || !inOrder) {
 		whole.Rows = whole.Rows.Take(rows)
 	}
-	return whole, nil
-}
-
-func increasing(rows []int) bool {
-	return slices.IsSorted(rows) && len(slices.Compact(slices.Clone(rows))) == len(rows)
+	return whole, err
 }

@@ -4,10 +4,11 @@ package work
 
 import (
 	"context"
-	"errors"
-	"slices"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
 
-	"github.com/refig/refig/figures/group"
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/table"
 	"github.com/refig/refig/pipeline/cache"
@@ -24,29 +25,50 @@ type Job struct {
 	Single    bool // points may differ in their columns, so each is a piece of its own
 	Stoppable bool // Run returns promptly once its context ends; otherwise it is abandoned
 
-	Run      func(ctx context.Context, points *table.Table) (model.Result, error)
+	// Run computes points in order. It may stop after any but the first, once enough returns true.
+	Run      func(ctx context.Context, points *table.Table, enough func() bool) (model.Result, error)
 	Progress func(done, total int) // may be nil
 }
 
-// An Outcome is a job's rows, one point after another.
-type Outcome struct {
-	Rows   *table.Table
-	Counts []int          // how many rows each point gave
-	Notes  map[string]int // how many points made each
-	Ran    int            // how many points were not in the cache
-}
+// Len returns the number of points.
+func (j *Job) Len() int { return max(1, j.Points.Len()) }
 
 // A Share is part K of N of each job, counted from 1. The zero Share is all of it.
 type Share struct{ K, N int }
 
-// ErrIncomplete is returned for a share of a job, while other shares are not in the cache.
-var ErrIncomplete = errors.New("other shares are not finished")
+// MaxShares limits how finely a job is divided.
+const MaxShares = 1_000_000
+
+// ParseShare reads "K/N".
+func ParseShare(text string) (Share, error) {
+	before, after, _ := strings.Cut(text, "/")
+	k, errK := strconv.Atoi(before)
+	n, errN := strconv.Atoi(after)
+	if errK != nil || errN != nil || k < 1 || k > n || n > MaxShares {
+		return Share{}, fmt.Errorf("a shard is written K/N, such as 2/8, with K from 1 to N and N at most %d, not %q", MaxShares, text)
+	}
+	return Share{k, n}, nil
+}
+
+// has reports whether a job's unit belongs to the share. Units are dealt in turn, and each round starts one further on,
+// so that no share gets all the costly values of an axis. The family says where the first starts, so that small jobs spread too.
+func (s Share) has(family manifest.Key, unit int) bool {
+	if s.N == 0 {
+		return true
+	}
+	start, _ := strconv.ParseInt(string(family[:6]), 16, 32) // a key is hexadecimal
+	return (int(start)+unit+unit/s.N)%s.N == s.K-1
+}
 
 // A Pool is the workers that all jobs and other heavy work share.
 type Pool struct {
-	Cache *cache.Cache
-	Force bool // compute even what the cache has
-	slots chan struct{}
+	Cache    *cache.Cache
+	Force    bool        // compute even what the cache has
+	Unstored func(error) // is told once if finished points cannot be stored; may be nil
+
+	slots     chan struct{}
+	warned    sync.Once
+	forgotten sync.Map // by family, so that one forced sweep does not drop what another has just stored
 }
 
 // NewPool returns a pool of some workers.
@@ -65,61 +87,4 @@ func (p *Pool) With(ctx context.Context, f func() error) error {
 		return err
 	}
 	return f()
-}
-
-// Do computes those points of its share of a job that the cache lacks.
-// If some fail, it returns the error of the first, as a *model.PointError.
-func (p *Pool) Do(ctx context.Context, job *Job, share Share) (Outcome, error) {
-	results := make([]found, max(1, job.Points.Len()))
-	if p.Force {
-		p.Cache.Forget(job.Family)
-	} else {
-		recall(p.Cache, job, results)
-	}
-	r := &runner{pool: p, job: job, results: results, mustStore: share.N > 0}
-	r.plan(share)
-	if err := r.run(ctx); err != nil {
-		return Outcome{}, err
-	}
-	if slices.ContainsFunc(results, func(f found) bool { return f.piece == nil }) {
-		return Outcome{Ran: len(r.order)}, ErrIncomplete
-	}
-	outcome, err := assemble(results)
-	outcome.Ran = len(r.order)
-	return outcome, err
-}
-
-// plan lists the missing points of a share, unit by unit. A unit is a point or, for a staged job, all that share a first stage.
-func (r *runner) plan(share Share) {
-	add := func(unit int, points ...int) {
-		// The family staggers the shares, so that jobs of one point do not all fall to the first.
-		if share.N > 0 && (unit+int(r.job.Family[0])+int(r.job.Family[1])*16)%share.N != share.K-1 {
-			return
-		}
-		before := len(r.order)
-		for _, point := range points {
-			if r.results[point].piece == nil {
-				r.order = append(r.order, point)
-			}
-		}
-		if len(r.order) > before {
-			r.ends = append(r.ends, len(r.order))
-		}
-	}
-	all := make([]int, len(r.results))
-	for i := range all {
-		all[i] = i
-	}
-	switch {
-	case !r.job.Staged:
-		for _, point := range all {
-			add(point, point)
-		}
-	case len(r.job.Shared) == 0:
-		add(0, all...)
-	default:
-		for unit, points := range group.By(r.job.Shared...) {
-			add(unit, points...)
-		}
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/refig/refig/figures/model"
@@ -14,34 +15,31 @@ import (
 
 const (
 	quickBatch = 2 * time.Millisecond   // a batch quicker than this is followed by a larger one
-	costly     = 50 * time.Millisecond  // a batch slower than this is stored at once
+	costly     = 50 * time.Millisecond  // a batch slower than this is cut short, and stored
 	heartbeat  = 100 * time.Millisecond // how often progress is told
 	longestLag = 30 * time.Second       // the most that cheap points wait to be stored
 )
 
 // A runner hands a job's missing points to workers in order, in batches that grow while they are quick.
 type runner struct {
-	pool      *Pool
-	job       *Job
+	*Ledger   // guarded by mu
 	mustStore bool
 	order     []int // the points to compute
 	ends      []int // where each unit ends in order
 
 	mu        sync.Mutex
-	results   []found
 	next      int // the first unit not yet taken
-	done      int
 	cells     int
 	unstored  []*piece
 	failure   error
 	failedAt  int // the unit whose batch failed
 	abandoned bool
+
+	storing sync.Mutex // held while a pack is written, so that the run cannot end halfway through one
+	packs   atomic.Int64
 }
 
 func (r *runner) run(ctx context.Context) error {
-	if len(r.order) == 0 {
-		return nil
-	}
 	var workers sync.WaitGroup
 	for range min(cap(r.pool.slots), len(r.ends)) {
 		workers.Go(func() {
@@ -97,7 +95,7 @@ func (r *runner) supervise(ctx context.Context, finished <-chan struct{}) {
 
 func (r *runner) tell() {
 	r.mu.Lock()
-	done := len(r.results) - len(r.order) + r.done
+	done := r.done
 	r.mu.Unlock()
 	r.job.Progress(done, len(r.results))
 }
@@ -124,26 +122,50 @@ func (r *runner) batch(ctx context.Context, size int) int {
 	if indices == nil {
 		return 0
 	}
-	started, points := time.Now(), r.job.Points.Take(indices)
-	result, err := r.job.Run(ctx, points)
-	took := time.Since(started)
-	if err != nil {
-		failed := &model.PointError{Err: err}
-		if inner, ok := errors.AsType[*model.PointError](err); ok {
-			failed = inner
+	started := time.Now()
+	for len(indices) > 0 && ctx.Err() == nil {
+		finished, err := r.piece(ctx, indices)
+		if err != nil {
+			r.fail(unit, err)
+			return 0
 		}
-		r.fail(unit, &model.PointError{Point: indices[min(failed.Point, len(indices)-1)], Err: failed.Err})
-		return 0
-	}
-	r.keep(newPiece(points, result), indices)
-	if took > costly {
-		r.store()
+		indices = indices[finished:]
 	}
 	const largest = 1 << 14
-	if took < quickBatch && !r.job.Single {
+	took := time.Since(started)
+	switch {
+	case r.job.Single || took > costly:
+		return 1
+	case took < quickBatch:
 		return min(2*size, largest)
 	}
 	return max(1, size/2)
+}
+
+// piece computes some points, or the first few if they prove costly, and returns how many.
+func (r *runner) piece(ctx context.Context, indices []int) (int, error) {
+	var enough atomic.Bool
+	defer time.AfterFunc(costly, func() { enough.Store(true) }).Stop()
+	started, points := time.Now(), r.job.Points.Take(indices)
+	result, err := r.job.Run(ctx, points, enough.Load)
+	if err != nil {
+		failed, ok := errors.AsType[*model.PointError](err)
+		if !ok {
+			failed = &model.PointError{Err: err}
+		}
+		return 0, &model.PointError{Point: indices[min(failed.Point, len(indices)-1)], Err: failed.Err}
+	}
+	if len(result.Counts) < len(indices) {
+		indices = indices[:len(result.Counts)]
+		points = r.job.Points.Take(indices)
+	}
+	r.keep(newPiece(points, result), indices)
+	// The more files a sweep has made, the costlier a piece must be to get its own.
+	const patience = 20
+	if time.Since(started) > costly*time.Duration(1+r.packs.Load()/patience) {
+		r.store()
+	}
+	return len(indices), nil
 }
 
 func (r *runner) keep(p *piece, indices []int) {
@@ -152,8 +174,8 @@ func (r *runner) keep(p *piece, indices []int) {
 		for i, point := range indices {
 			r.results[point] = found{p, i}
 		}
+		r.done, r.unstored = r.done+len(indices), append(r.unstored, p)
 	}
-	r.done, r.unstored = r.done+len(indices), append(r.unstored, p)
 	r.cells += p.Rows.Len() * (len(p.Rows.Columns) + len(p.points.Columns))
 	tooLarge := r.cells > sweep.MaxCells
 	r.mu.Unlock()
@@ -172,6 +194,8 @@ func (r *runner) fail(unit int, err error) {
 
 // store writes the pieces that are not in the cache yet as one pack.
 func (r *runner) store() {
+	r.storing.Lock()
+	defer r.storing.Unlock()
 	r.mu.Lock()
 	pieces := r.unstored
 	r.unstored = nil
@@ -183,8 +207,13 @@ func (r *runner) store() {
 	for _, p := range pieces {
 		p.encode(&e)
 	}
-	// A build can do without its cache, but a share has nothing else to show.
-	if err := r.pool.Cache.PutPack(r.job.Family, e.Bytes); err != nil && r.mustStore {
-		r.fail(len(r.ends), fmt.Errorf("cannot write to the cache: %w", err))
+	r.packs.Add(1)
+	if err := r.pool.Cache.PutPack(r.job.Family, e.Bytes); err != nil {
+		err = fmt.Errorf("cannot write to the cache: %w", err)
+		if r.mustStore { // a build can do without its cache, but a share has nothing else to show
+			r.fail(len(r.ends), err)
+		} else if r.pool.Unstored != nil {
+			r.pool.warned.Do(func() { r.pool.Unstored(err) })
+		}
 	}
 }

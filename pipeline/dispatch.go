@@ -1,0 +1,198 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/table"
+	"github.com/refig/refig/pipeline/cache"
+	"github.com/refig/refig/pipeline/manifest"
+	"github.com/refig/refig/pipeline/work"
+)
+
+const (
+	defaultTasks   = 100
+	defaultRetries = 2
+	trialTime      = 2 * time.Second // a model that needs less is not worth a place in a queue
+)
+
+// A dispatch has a sweep's missing points computed by workers, and collects them from the cache.
+type dispatch struct {
+	*run
+	node   *node
+	job    *work.Job
+	ledger *work.Ledger
+	family manifest.Inputs
+	input  *table.Table
+}
+
+func (d *dispatch) finish() error {
+	// A command may need what only the cluster's nodes have, so it gets no trial.
+	if d.ledger.Left() > 0 && d.node.model != nil {
+		if err := d.round(d.try, false); err != nil {
+			return err
+		}
+	}
+	retries := *cmp.Or(d.settings.Slurm.Retries, new(defaultRetries))
+	for attempt := 0; d.ledger.Left() > 0; attempt++ {
+		if attempt > 0 {
+			d.notice("%s: tasks ended with %s unfinished; retry %d of %d", d.node, formula.Count(d.ledger.Left(), "point"), attempt, retries)
+		}
+		if err := d.round(d.cluster.Run, attempt == retries); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// try gives a batch a moment on one core of this machine. That takes a process, since a model cannot be stopped within a point.
+func (d *dispatch) try(ctx context.Context, batch Batch) error {
+	return d.pool.With(ctx, func() error {
+		ctx, stop := context.WithTimeout(ctx, trialTime)
+		defer stop()
+		worker := exec.CommandContext(ctx, batch.Command[0], append(batch.Command[1:], "--jobs=1", "1/1")...)
+		_ = worker.Run() // what it finished is in the cache, and any complaint in the batch's folder
+		return nil
+	})
+}
+
+// round has the missing points computed once. Unless it is the last, it is no error if some are still missing.
+func (d *dispatch) round(compute func(context.Context, Batch) error, last bool) error {
+	if err := d.needCache(); err != nil {
+		return err
+	}
+	scratch, err := d.pool.Cache.Scratch()
+	if err != nil {
+		return fmt.Errorf("cannot write to the cache: %w", err)
+	}
+	points, units := d.ledger.Missing(work.Share{})
+	batch, err := d.batch(scratch.Dir, points, len(units))
+	if err == nil {
+		err = d.follow(compute, batch)
+	}
+	var mistake *diag.Error
+	var log string
+	switch c := firstComplaint(scratch.Dir); {
+	case d.ctx.Err() != nil:
+		err = d.ctx.Err()
+	case c != nil:
+		mistake, log = d.explainComplaint(c, points), filepath.Join(scratch.Dir, strconv.Itoa(c.Task-1)+LogSuffix)
+	case err != nil:
+		err = d.node.failure(err)
+	case last && d.ledger.Left() > 0:
+		mistake, log = d.giveUp(), longestLog(scratch.Dir)
+	}
+	if mistake == nil {
+		scratch.Remove()
+		return err
+	}
+	if d.quoteLog(mistake, log) {
+		scratch.Keep()
+	} else {
+		scratch.Remove()
+	}
+	return mistake
+}
+
+func (d *dispatch) batch(dir string, points []int, units int) (Batch, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return Batch{}, err
+	}
+	hash, err := d.writeOrder(dir, points)
+	resources := d.settings.Slurm
+	resources.CPUs = max(1, resources.CPUs)
+	return Batch{
+		Command:   []string{program, WorkerCommand, "--directory=" + d.Root, "--cache=" + d.pool.Cache.Dir, fmt.Sprint("--jobs=", resources.CPUs), dir, string(hash)},
+		Tasks:     min((units+resources.CPUs-1)/resources.CPUs, cmp.Or(resources.Tasks, defaultTasks)),
+		Dir:       dir,
+		Resources: resources,
+		Tell:      func(news string) { d.notice("%s: %s", d.node, news) },
+	}, err
+}
+
+// follow collects points while a batch runs, ever less often, and cancels it once a worker complains.
+func (d *dispatch) follow(compute func(context.Context, Batch) error, batch Batch) error {
+	const shortest, longest = time.Second, 30 * time.Second
+	ctx, cancel := context.WithCancel(d.ctx)
+	defer cancel()
+	ended := make(chan error, 1)
+	go func() { ended <- compute(ctx, batch) }()
+	for started, told := time.Now(), -1; ; {
+		select {
+		case err := <-ended:
+			d.pool.Cache.Refresh(d.job.Family)
+			_ = cache.Refresh(batch.Dir) // then a complaint is met again in the next round
+			if d.ledger.Collect(); told >= 0 {
+				d.job.Progress(d.job.Len()-d.ledger.Left(), d.job.Len())
+			}
+			return err
+		case <-time.After(min(max(shortest, time.Since(started)/20), longest)):
+		}
+		d.ledger.Collect()
+		if done := d.job.Len() - d.ledger.Left(); done != told && d.job.Progress != nil {
+			told = done
+			d.job.Progress(done, d.job.Len())
+		}
+		if firstComplaint(batch.Dir) != nil {
+			cancel()
+		}
+	}
+}
+
+func (d *dispatch) explainComplaint(c *complaint, points []int) *diag.Error {
+	n := d.node
+	if c.Point < 0 || c.Point >= len(points) {
+		return n.At.Key(n.Source()).Errorf("%s: %s", n.name, c.Message)
+	}
+	cause := errors.New(c.Message)
+	if c.Blamed != nil {
+		cause = c.Blamed
+	}
+	return diag.All(n.pointFailure(&model.PointError{Point: points[c.Point], Err: cause}, d.job.Points))[0]
+}
+
+func (d *dispatch) giveUp() *diag.Error {
+	n := d.node
+	return n.At.Key(n.Source()).Errorf("%s: %d of %d points are unfinished, and no retry is left", n.name, d.ledger.Left(), d.job.Len()).
+		Hintf("raise time or memory under [slurm], and check that the nodes see refig, the project and the cache")
+}
+
+// longestLog returns the log that has most to say: a task that ends well prints one line.
+func longestLog(dir string) (name string) {
+	entries, _ := os.ReadDir(dir) // then there is no log to show
+	var most int64
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), LogSuffix) && info.Size() > most {
+			name, most = filepath.Join(dir, entry.Name()), info.Size()
+		}
+	}
+	return name
+}
+
+// quoteLog adds the end of a task's log to a mistake, and reports whether the mistake names the file.
+func (d *dispatch) quoteLog(mistake *diag.Error, log string) bool {
+	const mostLines = 20
+	content, err := os.ReadFile(log)
+	if err != nil {
+		return false
+	}
+	lines := strings.Split(strings.TrimSpace(string(content)), "\n")
+	kept, heading := d.mode != verifying, "the task's log"
+	if kept {
+		heading += ", " + log
+	}
+	mistake.Message += "\n" + heading + ":\n  " + strings.Join(lines[max(0, len(lines)-mostLines):], "\n  ")
+	return kept
+}
