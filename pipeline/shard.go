@@ -85,7 +85,7 @@ func (r *run) shardFigure(f *figure, s *status) Figure {
 			report.Reasons = append(report.Reasons, fmt.Sprintf("%s: deferred until %s is finished", n.nameIn(f), awaited.nameIn(f)))
 		}
 	}
-	if len(report.Errors) > 0 {
+	if slices.Sort(report.Computed); len(report.Errors) > 0 {
 		report.State = Failed
 	}
 	return report

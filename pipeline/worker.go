@@ -115,18 +115,20 @@ func (p *Project) fulfil(ctx context.Context, dir string, hash manifest.Hash, sh
 	}
 	job, err := r.accept(&o)
 	if err != nil {
-		err = fmt.Errorf("a worker refused the work: %w", err)
-	} else if err = r.pool.Start(job).Compute(ctx, share); !job.Stoppable {
-		return err
+		return fmt.Errorf("a worker refused the work: %w", err)
 	}
-	if err != nil {
-		// A scheduler that ends a task may signal its command a moment before the worker. That is not the command's failure.
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Second):
-		}
+	if err = r.pool.Start(job).Compute(ctx, share); err != nil && job.Stoppable {
+		r.awaitSignal()
 	}
 	return err
+}
+
+// awaitSignal follows a command's failure. A scheduler that ends a task may signal the command a moment before the worker, and then it did not fail.
+func (r *run) awaitSignal() {
+	select {
+	case <-r.ctx.Done():
+	case <-time.After(time.Second):
+	}
 }
 
 // accept returns an order's job, if the table has the same inputs here as it had for the submitter.
@@ -147,6 +149,7 @@ func (r *run) accept(o *order) (*work.Job, error) {
 	}
 	s := &survey{source: manifest.Inputs{}, steps: manifest.Inputs{}}
 	if err := r.listInputs(n, s); err != nil {
+		r.awaitSignal() // it may have run a version command
 		return nil, err
 	}
 	n.survey = func() *survey { return s }
