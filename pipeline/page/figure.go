@@ -28,13 +28,13 @@ func newPaper(records []*sidecar.Record) *paper {
 }
 
 func (p *paper) entry(r *sidecar.Record) (e entry) {
-	const usualSize = 4096
-	w := make(writer, 0, usualSize)
-	w.put(`<section id="{}" class="figure" data-preview="{}"><h2><a href="#{}">{}</a></h2>`,
-		anchor(r.Figure), link(pictureFile(r, ".js")), anchor(r.Figure), r.Figure)
-	w.picture(r, p.prose.html(r.Caption))
+	const usualSize, usualRow = 4096, 256
+	w, id := make(writer, 0, usualSize), anchor(r.Figure)
+	w.put(`<section id="{}" class="figure" data-preview="{}"><h2><a href="#{}">{}</a></h2>`, id, link(pictureFile(r, ".js")), id, r.Figure)
+	w.picture(r, p.prose.html(r.Caption), len(p.records) > manyFigures)
 	if len(r.Claims) > 0 {
 		w.raw(claimsHead + "<tbody>\n")
+		e.claims = make(writer, 0, usualRow*len(r.Claims))
 		for _, c := range r.Claims {
 			says := p.prose.html(cmp.Or(c.Says, c.Name))
 			w.claim(c, says, true)
@@ -69,7 +69,7 @@ func pictureFile(r *sidecar.Record, extension string) string {
 	return ""
 }
 
-func (w *writer) picture(r *sidecar.Record, caption string) {
+func (w *writer) picture(r *sidecar.Record, caption string, lazy bool) {
 	image := cmp.Or(pictureFile(r, ".svg"), pictureFile(r, ".png"))
 	if image == "" {
 		if pdf := pictureFile(r, ".pdf"); pdf != "" {
@@ -81,8 +81,12 @@ func (w *writer) picture(r *sidecar.Record, caption string) {
 		return
 	}
 	pixels := func(points float64) string { return strconv.Itoa(int(math.Round(float64(points * pixelsPerPoint)))) }
-	w.put(`<figure><div class="plate"><img loading="lazy" src="{}" width="{}" height="{}" alt="The figure {}" tabindex="0"></div>`,
-		link(image), pixels(r.Picture.Width), pixels(r.Picture.Height), r.Figure)
+	loading := "eager" // a picture that is not loaded is not printed
+	if lazy {
+		loading = "lazy"
+	}
+	w.put(`<figure><div class="plate"><img loading="{}" src="{}" width="{}" height="{}" alt="The figure {}" tabindex="0"></div>`,
+		loading, link(image), pixels(r.Picture.Width), pixels(r.Picture.Height), r.Figure)
 	if caption != "" {
 		w.raw(`<figcaption class="caption" dir="auto">` + caption + "</figcaption>")
 	}

@@ -4,7 +4,6 @@
 package page
 
 import (
-	"bytes"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
@@ -12,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/refig/refig/pipeline/sidecar"
 )
@@ -24,8 +24,8 @@ var (
 )
 
 const (
-	// Past manyFigures, the browser lays a figure out only as it comes into view.
-	manyFigures = 60
+	// Past manyFigures, the browser loads a figure and lays it out only as it comes into view.
+	manyFigures = 100
 	// Past manyClaims, the list of all claims starts folded.
 	manyClaims = 300
 )
@@ -63,7 +63,10 @@ func Index(records []*sidecar.Record) ([]byte, error) {
 		w = append(w, e.section...)
 	}
 	w.raw("</main>\n<script>" + script + "</script>\n</body>\n</html>\n")
-	return bytes.ToValidUTF8(w, []byte("\uFFFD")), nil
+	if !utf8.Valid(w) { // mended as a record's JSON is, so that the page is the same once the record has been read back
+		w = writer(string([]rune(string(w))))
+	}
+	return w, nil
 }
 
 // head's policy lets only the page's own style and script work, and the previews that this script loads.
@@ -127,7 +130,7 @@ func (w *writer) masthead(records []*sidecar.Record) {
 	w.raw(`</p><p>Each figure is drawn from the tables published with it, and each claim is a number in the paper’s text, computed from those tables. ` +
 		`This page shows what the authors’ build recorded. To recompute it all yourself, trusting no stored result, run this in the project’s folder:</p>`)
 	w.command("refig verify")
-	w.put(`<p class="files">For the whole paper: <a href="{}">checksums</a> <a href="{}">numbers for LaTeX</a></p></section>`+"\n", sidecar.Sums, sidecar.Numbers)
+	w.put(`<p class="files">For the whole paper: <a href="{}">checksums</a> <a href="{}">numbers for LaTeX</a> <button type="button" id="print">print</button></p></section>`+"\n", sidecar.Sums, sidecar.Numbers)
 }
 
 func (w *writer) contents(records []*sidecar.Record) {

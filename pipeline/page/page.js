@@ -168,9 +168,22 @@
     button.textContent = await navigator.clipboard?.writeText(code.textContent).then(() => "Copied", () => "") || "Selected";
     setTimeout(() => button.textContent = "Copy", 1500);
   });
+  async function printAll() { // a browser does not wait for pictures
+    const waiting = all(".figure:not([hidden]) img").filter(image => !image.complete), button = document.getElementById("print");
+    button.textContent = "loading the pictures…";
+    await Promise.all(waiting.map(image => new Promise(done => Object.assign(image, { onload: done, onerror: done, loading: "eager" }))));
+    button.textContent = "print";
+    print();
+  }
+  on("click", "#print", printAll);
+  on("keydown", "html", (_, event) => {
+    if (event.key !== "p" || !(event.ctrlKey || event.metaKey) || all("img").every(image => image.complete)) return;
+    event.preventDefault();
+    printAll();
+  });
   addEventListener("beforeprint", () => {
     const folded = all(".prints:not([open])");
-    for (const image of all("img")) image.loading = "eager";
+    for (const image of all("img")) image.parentElement.classList.toggle("unloaded", !image.complete);
     for (const fold of folded) fold.open = true;
     addEventListener("afterprint", () => folded.forEach(fold => fold.open = false), { once: true });
   });

@@ -32,13 +32,13 @@ func (w *writer) notes(notes []string) {
 	}
 }
 
-// link returns the relative URL of a path from out/.
-func link(path string) string { return escapes.Replace(url.QueryEscape(path)) }
-
-var escapes = strings.NewReplacer("+", "%20", "%2F", "/")
+// link returns the relative URL of a path from out/, which has no colon.
+func link(path string) string { return (&url.URL{Path: path}).EscapedPath() }
 
 // anchor returns the id of a figure's section.
-func anchor(figure string) string { return "figure-" + link(figure) }
+func anchor(figure string) string {
+	return "figure-" + strings.ReplaceAll(url.QueryEscape(figure), "+", "%20")
+}
 
 // verifyCommand returns the line that verifies a figure, for a POSIX shell.
 func verifyCommand(figure string) string {

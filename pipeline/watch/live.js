@@ -37,15 +37,14 @@
     sources.set(document.adoptNode(section), markup);
     const box = old?.getBoundingClientRect();
     if (image && box?.bottom > 0 && box.top < innerHeight) {
-      image.loading = "eager";
-      await new Promise(resolve => image.onload = image.onerror = resolve);
+      await new Promise(done => Object.assign(image, { onload: done, onerror: done, loading: "eager" }));
     }
     return section;
   }
 
   async function refresh(build) {
     const html = await (await fetch("/")).text();
-    const markups = html.slice(0, html.lastIndexOf("</main>")).split(/\n(?=<section )/).slice(1).map(markup => markup.trimEnd());
+    const markups = html.slice(0, html.indexOf("</main>")).split(/\n(?=<section )/).slice(1).map(markup => markup.trimEnd());
     const sections = await Promise.all(markups.map(markup => {
       const old = document.getElementById(markup.match(/id="([^"]*)"/)[1]);
       return old && sources.get(old) === markup ? old : prepare(markup, old, build);

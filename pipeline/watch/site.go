@@ -167,7 +167,7 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
 
 // splitMain cuts a page before its main element and before that element's end.
 func splitMain(html []byte) (before, main, after []byte) {
-	start, end := bytes.Index(html, []byte("<main")), bytes.LastIndex(html, []byte("</main>"))
+	start, end := bytes.Index(html, []byte("<main")), bytes.Index(html, []byte("</main>"))
 	if start < 0 || end < start {
 		return html, nil, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/chromedp"
 )
 
@@ -61,6 +62,14 @@ func Run[T any](tab *Tab, action chromedp.Action[T]) T {
 		tab.t.Fatal(err)
 	}
 	return result
+}
+
+// Call sends a command of the DevTools protocol.
+func Call[P, R any](tab *Tab, command cdp.Command[P, R], params P) {
+	tab.t.Helper()
+	if _, err := chromedp.Call(tab.ctx, command, params); err != nil {
+		tab.t.Fatal(err)
+	}
 }
 
 // Do carries out actions in turn.

@@ -1,0 +1,118 @@
+package page
+
+import (
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/refig/refig/pipeline/manifest"
+	"github.com/refig/refig/pipeline/sidecar"
+)
+
+// sample returns a record in which all that follows from code alone is spelt with the given word.
+func sample(name, code string) *sidecar.Record {
+	file := func(path string) sidecar.File { return sidecar.File{Path: path, SHA256: manifest.HashOf([]byte(path))} }
+	work := func(inputs manifest.Inputs) sidecar.Work {
+		inputs[manifest.Code+"figures/x"], inputs[manifest.Library+"gonum"] = code, code
+		return sidecar.Work{Key: manifest.Key(code), Inputs: inputs}
+	}
+	csv := sidecar.SidecarPath(name, "theory")
+	return &sidecar.Record{
+		Figure: name, Release: code, Seal: manifest.Hash(code),
+		Caption: `Prediction in ` + name + ` needs far fewer examples than interpolation ($\gamma = 30$, $d_0 = 9000$). Capping the training error gives up much of that lead.`,
+		Tables: map[string]sidecar.Table{
+			"theory": {Hash: manifest.Hash(code), Rows: 1234, Reads: map[string]string{"input": name + ".raw"},
+				Work: work(manifest.Inputs{"model": "spike.landmarks", "params.gamma": "30", "params.seed": "7", "sweep.n": "1 to 9000", "table input": code})},
+			"raw": {Hash: manifest.Hash(code), Work: work(manifest.Inputs{"values.x": code, "tools": code})},
+		},
+		Sidecars: []sidecar.Sidecar{{File: file(csv), Table: "theory", Rows: 1234, Work: work(manifest.Inputs{"table rows": code})}},
+		Picture: sidecar.Picture{Width: 240, Height: 160, Work: work(manifest.Inputs{}),
+			Files: []sidecar.File{file(name + ".pdf"), file(name + ".svg"), {Path: sidecar.PreviewPath(name), SHA256: manifest.Hash(code)}}},
+		Claims: []sidecar.Claim{
+			{Name: "needs", Says: "It needs 45 examples.", Sidecar: csv, Formula: "n", Value: json.RawMessage("45"), Text: "45", Expected: "45", Holds: true},
+			{Name: "error", Sidecar: csv, Formula: "test", Value: json.RawMessage("0.0909"), Text: "0.09", Holds: true},
+		},
+	}
+}
+
+func index(t testing.TB, records ...*sidecar.Record) string {
+	t.Helper()
+	html, err := Index(records)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(html)
+}
+
+func wantAll(t *testing.T, html string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(html, part) {
+			t.Errorf("the page lacks %s", part)
+		}
+	}
+}
+
+func TestIndexShowsTheRecord(t *testing.T) {
+	a := sample("a", "x")
+	wantAll(t, index(t, a), `src="a.svg"`, `href="a.pdf"`, `href="data/a.theory.csv"`, `href="data/a.json"`, "1,234 rows", "0 rows, not published",
+		"<dt>seed</dt><dd>7</dd>", "<dt>input</dt><dd>raw</dd>", string(a.Sidecars[0].SHA256), "refig verify a<", "1 of 1 claim hold", "1 value reported", "is 0.0909")
+}
+
+func TestIndexIgnoresCodeAndCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	one := index(t, sample("a", "one"), sample("b", "one"), sample("c", "one"))
+	if runtime.GOMAXPROCS(8); one != index(t, sample("a", "two"), sample("b", "two"), sample("c", "two")) {
+		t.Error("the page changed")
+	}
+}
+
+func TestFalseClaimsComeFirst(t *testing.T) {
+	b := sample("b", "x")
+	b.Claims[0].Holds, b.Claims[0].Says = false, "Wrong."
+	html := index(t, sample("a", "x"), b)
+	wantAll(t, html, `<strong class="false">1 of 2 claims hold`, "1 false claim<", `b <span class="false">1 false`)
+	if strings.Index(html, "Wrong.") > strings.Index(html, "It needs 45") {
+		t.Error("a true claim precedes the false one")
+	}
+}
+
+func TestTrustIsAskedForDownstreamOfACommand(t *testing.T) {
+	a, b, c := sample("a.1", "x"), sample("b", "x"), sample("c", "x")
+	a.Tables["raw"].Inputs["command"] = `["sim"]`
+	b.Tables["theory"].Reads["input"] = "a.1.theory"
+	c.Tables["theory"].Reads["input"] = "c.theory" // a damaged record may hold a cycle
+	html := index(t, a, b, c)
+	wantAll(t, html, `<a href="#figure-a.1">a.1.theory</a>`)
+	if n := strings.Count(html, "--trust"); n != 2 {
+		t.Errorf("%d figures ask for trust, want 2", n)
+	}
+}
+
+func TestPictureFormats(t *testing.T) {
+	a, b := sample("a", "x"), sample("b", "x")
+	a.Picture.Files, b.Picture.Files = []sidecar.File{{Path: "a.png"}}, []sidecar.File{{Path: "b.pdf"}}
+	wantAll(t, index(t, a, b), `src="a.png"`, `<a href="b.pdf">as a PDF</a>`, "Prediction in b")
+}
+
+func TestOnlyALongPageDefersItsPictures(t *testing.T) {
+	records := slices.Repeat([]*sidecar.Record{sample("a", "x")}, manyFigures+1)
+	if short, long := index(t, records[1:]...), index(t, records...); strings.Contains(short, `loading="lazy"`) || strings.Contains(long, `loading="eager"`) {
+		t.Error("a short page would print without its pictures, or a long one would load them all")
+	}
+}
+
+func BenchmarkIndex(b *testing.B) {
+	records := make([]*sidecar.Record, 1000)
+	for i := range records {
+		records[i] = sample(fmt.Sprintf("figure-%04d", i), "x")
+	}
+	for b.Loop() {
+		if _, err := Index(records); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

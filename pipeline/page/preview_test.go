@@ -1,0 +1,48 @@
+package page
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/refig/refig/figures/table"
+	"github.com/refig/refig/pipeline/sidecar"
+)
+
+func long(rows int) *table.Table {
+	x, n, words := make([]float64, rows), make([]int64, rows), make([]string, rows)
+	for i := range rows {
+		x[i], n[i], words[i] = float64(i)/2, int64(-i), "word"
+	}
+	x[0], n[0], n[rows-1], words[0] = math.NaN(), table.MissingInt, table.MissingInt, "a"+strings.Repeat("é", MaxText)
+	return table.New(table.Numbers("x", x), table.Integers("n", n), table.Texts("words", words))
+}
+
+func TestExcerptIsCappedAndKnowsTheWholeTable(t *testing.T) {
+	e := excerptOf("", long(2001))
+	if want := [][2]string{{"0.5", "1000"}, {"-1999", "-1"}, {}}; e.Rows != 2001 || len(e.Cells) != MaxRows || !slices.Equal(e.Extents, want) {
+		t.Errorf("%d of %d rows, with extents %v", len(e.Cells), e.Rows, e.Extents)
+	}
+	if cut := e.Cells[0][2]; !utf8.ValidString(cut) || !strings.HasSuffix(cut, "é…") {
+		t.Errorf("a long cell is %q", cut)
+	}
+	wide := table.New()
+	for i := range MaxColumns + 1 {
+		wide.Columns = append(wide.Columns, table.Integers(strconv.Itoa(i), []int64{1}))
+	}
+	if e := excerptOf("", wide); e.Width != MaxColumns+1 || len(e.Cells[0]) != MaxColumns || e.Extents != nil {
+		t.Errorf("a wide table gives %+v", e)
+	}
+}
+
+func BenchmarkPreview(b *testing.B) {
+	f := Figure{Sidecars: make([]sidecar.Sidecar, 1), Tables: []*table.Table{long(1_000_000)}}
+	for b.Loop() {
+		if _, err := Preview(f); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

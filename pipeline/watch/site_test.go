@@ -1,0 +1,113 @@
+package watch
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/refig/refig/pipeline/page/browsertest"
+)
+
+func TestSiteServesOnlyOutAndOnlyItsOwnPage(t *testing.T) {
+	dir := t.TempDir()
+	browsertest.Write(t, dir, map[string]string{"secret": "private", "out/a #1.svg": "picture", "out/page/a.js": "rows", "out/.staging/x": "private"})
+	_ = os.Symlink("../secret", filepath.Join(dir, "out", "link.svg")) // where links cannot be made, these are simply absent
+	_ = os.Symlink(dir, filepath.Join(dir, "out", "up"))
+	_ = os.Symlink("../secret", filepath.Join(dir, "out", "index.html"))
+	s := newSite()
+	s.serve(filepath.Join(dir, "out"))
+	const here = "GET http://127.0.0.1:7334"
+	for request, want := range map[string]int{
+		here + "/":                                http.StatusOK,
+		here + "/a%20%231.svg":                    http.StatusOK,
+		here + "/page/a.js same-origin script":    http.StatusOK,
+		here + "/ cross-site document":            http.StatusOK,
+		"GET http://localhost:9000/":              http.StatusOK,
+		"GET http://example.test:7334/":           http.StatusForbidden,
+		"GET http://localhost.example.test/":      http.StatusForbidden,
+		here + "/page/a.js cross-site script":     http.StatusForbidden,
+		here + "/page/a.js same-site script":      http.StatusForbidden,
+		here + "/ cross-site iframe":              http.StatusForbidden,
+		here + eventsPath + " cross-site empty":   http.StatusForbidden,
+		"POST http://127.0.0.1:7334/a%20%231.svg": http.StatusMethodNotAllowed,
+		here + "/../secret":                       http.StatusNotFound,
+		here + "/%2e%2e/secret":                   http.StatusNotFound,
+		here + "/..%5csecret":                     http.StatusNotFound,
+		here + "/link.svg":                        http.StatusNotFound,
+		here + "/up/secret":                       http.StatusNotFound,
+		here + "/.staging/x":                      http.StatusNotFound,
+		here + "/page/":                           http.StatusNotFound,
+	} {
+		words := append(strings.Fields(request), "", "")
+		r, w := httptest.NewRequest(words[0], words[1], nil), httptest.NewRecorder()
+		r.Header.Set("Sec-Fetch-Site", words[2])
+		r.Header.Set("Sec-Fetch-Dest", words[3])
+		if s.ServeHTTP(w, r); w.Code != want || strings.Contains(w.Body.String(), "private") || w.Header().Get("Cross-Origin-Resource-Policy") != "same-origin" {
+			t.Errorf("%s: status %d, want %d; %v", request, w.Code, want, w.Header())
+		}
+	}
+}
+
+// paper watches a project of several figures, and opens its page at the one named m.
+func paper(t testing.TB) (project, *browsertest.Tab) {
+	files := map[string]string{"m.csv": rows(2), "configs/m.toml": config("file = 'm.csv'")}
+	for _, name := range []string{"a", "b", "x", "y"} {
+		files["configs/"+name+".toml"] = config("values = { x = [1, 2], y = [3, 4] }")
+	}
+	p := watching(t, files)
+	tab := browsertest.Open(t, p.url)
+	tab.Want(`$$(".figure").length == 5 && $("main").dataset.build > ""`, "true")
+	tab.Eval(`$("#figure-m").scrollIntoView()`)
+	return p, tab
+}
+
+func TestOpenPageFollowsSaves(t *testing.T) {
+	const (
+		hostile = `<img src=x onerror=alert(1)></script>`
+		top     = `$("#figure-m").getBoundingClientRect().top`
+		// A digest of the pixels that the page shows.
+		pixels = `(image => { if (!image.naturalWidth) return ""; const c = new OffscreenCanvas(200, 200).getContext("2d");
+			c.drawImage(image, 0, 0, 200, 200); return c.getImageData(0, 0, 200, 200).data.reduce((h, b) => h * 31 + b | 0) })($("#figure-m img"))`
+	)
+	p, tab := paper(t)
+	tab.Eval(`$("#figure-m summary").click()`)
+	tab.Want(`$("#figure-m .rows tbody")?.textContent`, "111222")
+	tab.Want(pixels+` !== ""`, "true")
+	picture := tab.Eval(pixels)
+	inPlace := fmt.Sprintf("Math.abs(%s - %s) < 1", top, tab.Eval(top)) // a browser scrolls by whole pixels
+
+	p.replace("m.csv", rows(-7))
+	tab.Want(`$("#figure-m .rows tbody")?.textContent`, "11122-7")
+	tab.Want(`!["", `+picture+`].includes(`+pixels+`)`, "true")
+	tab.Want(`$$(".rows").length`, "1")
+
+	// A figure arrives above, and the reader's place holds.
+	p.write("configs/c.toml", "caption = '"+hostile+"'\n"+config("file = 'm.csv'"))
+	tab.Want(`$("#figure-c figcaption")?.textContent`, hostile)
+	tab.Want(`$$(".figure h2").map(h => h.textContent)`, "a,b,c,m,x,y")
+	tab.Want(inPlace, "true")
+
+	p.replace("configs/m.toml", "\nwidht = '"+hostile+"'\n"+config("file = 'm.csv'"))
+	tab.Want(`$$("#mistakes :is(strong, pre)").map(e => e.textContent)`, "configs/m.toml:2:1,2 | widht = '"+hostile+"'")
+	tab.Want(`[$("#mistakes").checkVisibility(), document.images.length]`, "true,6")
+	p.replace("configs/m.toml", config("file = 'm.csv'"))
+	tab.Want(`$("#mistakes").checkVisibility()`, "false")
+	tab.Want(inPlace, "true")
+
+	if published, err := os.ReadFile(p.path("out/index.html")); err != nil || strings.Contains(string(published), "EventSource") {
+		t.Errorf("the published page holds the live code, or cannot be read: %v", err)
+	}
+}
+
+// BenchmarkSave times a save until the page has put the new picture, loaded, in its place.
+func BenchmarkSave(b *testing.B) {
+	p, tab := paper(b)
+	for i := 0; b.Loop(); i++ {
+		p.replace("configs/m.toml", fmt.Sprintf("caption = '%d'\nx.label = '%[1]d'\n", i)+config("file = 'm.csv'"))
+		tab.Want(`$("#figure-m img").complete && $("#figure-m figcaption")?.textContent`, fmt.Sprint(i))
+	}
+}

@@ -1,0 +1,169 @@
+package watch
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/refig/refig/pipeline"
+	"github.com/refig/refig/pipeline/page/browsertest"
+)
+
+func config(source string) string {
+	return "data.t = { " + source + " }\nlayer = [{ mark = 'line', x = 'x', y = 'y' }]\n"
+}
+
+func rows(y int) string { return fmt.Sprintf("x,y\n1,1\n2,%d\n", y) }
+
+// A project is a folder that is being watched.
+type project struct {
+	testing.TB
+	dir, url string
+}
+
+func watching(t testing.TB, files map[string]string) project {
+	dir := t.TempDir()
+	browsertest.Write(t, dir, files)
+	p, err := pipeline.Open(pipeline.Options{Dir: dir, Trust: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	urls, stopped := make(chan string, 1), make(chan error, 1)
+	go func() {
+		defer close(urls)
+		stopped <- Run(t.Context(), Options{Root: p.Root, Build: p.Build, Serving: func(url string) { urls <- url }})
+	}()
+	t.Cleanup(func() {
+		if err := <-stopped; err != nil {
+			t.Error(err)
+		}
+	})
+	return project{t, dir, <-urls}
+}
+
+func (p project) path(name string) string { return filepath.Join(p.dir, filepath.FromSlash(name)) }
+
+func (p project) must(err error) {
+	if p.Helper(); err != nil {
+		p.Fatal(err)
+	}
+}
+
+func (p project) write(name, content string) {
+	browsertest.Write(p, p.dir, map[string]string{name: content})
+}
+
+// replace saves as careful editors do.
+func (p project) replace(name, content string) {
+	p.write(name+".tmp", content)
+	p.must(os.Rename(p.path(name+".tmp"), p.path(name)))
+}
+
+// await waits for a file to hold some text or, if that is empty, to go.
+func (p project) await(name, text string) {
+	p.Helper()
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(2 * time.Millisecond) {
+		content, err := os.ReadFile(p.path(name))
+		if (err != nil) == (text == "") && strings.Contains(string(content), text) {
+			return
+		}
+		if time.Now().After(deadline) {
+			p.Fatalf("%s holds %q, not %q", name, content, text)
+		}
+	}
+}
+
+func TestEverySaveIsBuilt(t *testing.T) {
+	p := watching(t, map[string]string{"configs/a.toml": config("file = 'data/a.csv'"), "data/a.csv": rows(2)})
+	const a = "out/data/a.t.csv"
+	p.await(a, "2,2")
+	p.write("data/a.csv", rows(3))
+	p.await(a, "2,3")
+	for y := 4; y <= 5; y++ {
+		p.replace("data/a.csv", rows(y))
+		p.await(a, fmt.Sprint("2,", y))
+	}
+
+	// The folder is replaced whole, and is still watched after that.
+	p.must(os.Rename(p.path("data"), p.path("old")))
+	p.write("data/a.csv", rows(6))
+	p.await(a, "2,6")
+	p.write("data/a.csv", rows(7))
+	p.await(a, "2,7")
+
+	// A new config, whose glob has no folder yet; then a match in a new folder below.
+	p.write("configs/b.toml", config("file = 'runs/**/*.csv'"))
+	time.Sleep(5 * quiet)
+	p.write("runs/1.csv", rows(8))
+	p.await("out/data/b.t.csv", "2,8")
+	p.write("runs/deep/er/2.csv", rows(9))
+	p.await("out/data/b.t.csv", "2,9")
+	p.must(os.Remove(p.path("configs/b.toml")))
+	p.await("out/b.svg", "")
+
+	p.write("refig.toml", "out = 'results'\n")
+	p.await("results/data/a.t.csv", "2,7")
+}
+
+func TestLinksAndCommandInputsAreWatched(t *testing.T) {
+	if _, err := os.Stat("/bin/cat"); err != nil {
+		t.Skip("this needs Unix")
+	}
+	p := watching(t, map[string]string{
+		"configs/a.toml": config("command = ['cat', 'in.txt'], inputs = ['in.txt']"), "in.txt": rows(2),
+		"configs/b.toml": config("file = 'latest/b.csv'"), "store/1/b.csv": rows(3), "store/2/b.csv": rows(4),
+	})
+	p.must(os.Symlink("store/1", p.path("latest")))
+	p.await("out/data/b.t.csv", "2,3")
+	p.write("store/1/b.csv", rows(5))
+	p.await("out/data/b.t.csv", "2,5")
+	p.must(os.Symlink("store/2", p.path("next")))
+	p.must(os.Rename(p.path("next"), p.path("latest")))
+	p.await("out/data/b.t.csv", "2,4")
+	p.write("in.txt", rows(6))
+	p.await("out/data/a.t.csv", "2,6")
+}
+
+func TestLoop(t *testing.T) {
+	const ms = time.Millisecond
+	save := func(path string) change { return change{path, true, quiet} }
+	gone := change{"a.toml", true, patience}
+	for name, test := range map[string]struct {
+		changes map[time.Duration]change
+		want    string // each build takes 100 ms
+	}{
+		"a burst is one save":         {map[time.Duration]change{200 * ms: save("a.toml"), 205 * ms: save("b.csv")}, "0s-100ms 215ms-315ms"},
+		"a config cancels":            {map[time.Duration]change{50 * ms: save("a.toml"), 80 * ms: save("a.toml")}, "0s-50ms 60ms-80ms 90ms-190ms"},
+		"data cancels only once":      {map[time.Duration]change{50 * ms: save("a.csv"), 80 * ms: save("a.csv")}, "0s-50ms 60ms-160ms 160ms-260ms"},
+		"a new name does not cancel":  {map[time.Duration]change{50 * ms: {"new", false, quiet}}, "0s-100ms 100ms-200ms"},
+		"half a save is not built":    {map[time.Duration]change{200 * ms: gone, 201 * ms: save("b.csv"), 400 * ms: save("a.toml")}, "0s-100ms 410ms-510ms"},
+		"a removal is built, in time": {map[time.Duration]change{200 * ms: gone}, "0s-100ms 700ms-800ms"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var builds []string
+			changes, zero := make(chan change), time.Now()
+			for at, c := range test.changes {
+				time.AfterFunc(at, func() { changes <- c })
+			}
+			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+			defer cancel()
+			loop(ctx, changes, func(ctx context.Context) {
+				began := time.Since(zero)
+				select {
+				case <-ctx.Done():
+				case <-time.After(100 * ms):
+				}
+				builds = append(builds, fmt.Sprint(began, "-", time.Since(zero)))
+			})
+			if !slices.Equal(builds, strings.Fields(test.want)) {
+				t.Errorf("%s: builds ran %v, want %s", name, builds, test.want)
+			}
+		})
+	}
+}
