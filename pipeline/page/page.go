@@ -130,6 +130,7 @@ func (w *writer) masthead(records []*sidecar.Record) {
 	w.raw(`</p><p>Each figure is drawn from the tables published with it, and each claim is a number in the paper’s text, computed from those tables. ` +
 		`This page shows what the authors’ build recorded. To recompute it all yourself, trusting no stored result, run this in the project’s folder:</p>`)
 	w.command("refig verify")
+	w.raw(`<p class="note" id="hint">Point at a figure to read its values, or select it and use the arrow keys.</p>`)
 	w.put(`<p class="files">For the whole paper: <a href="{}">checksums</a> <a href="{}">numbers for LaTeX</a> <button type="button" id="print">print</button></p></section>`+"\n", sidecar.Sums, sidecar.Numbers)
 }
 

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -36,6 +35,14 @@ func sample(name, code string) *sidecar.Record {
 			{Name: "error", Sidecar: csv, Formula: "test", Value: json.RawMessage("0.0909"), Text: "0.09", Holds: true},
 		},
 	}
+}
+
+func samples(n int) []*sidecar.Record {
+	records := make([]*sidecar.Record, n)
+	for i := range records {
+		records[i] = sample(fmt.Sprintf("figure-%04d", i), "x")
+	}
+	return records
 }
 
 func index(t testing.TB, records ...*sidecar.Record) string {
@@ -99,17 +106,14 @@ func TestPictureFormats(t *testing.T) {
 }
 
 func TestOnlyALongPageDefersItsPictures(t *testing.T) {
-	records := slices.Repeat([]*sidecar.Record{sample("a", "x")}, manyFigures+1)
+	records := samples(manyFigures + 1)
 	if short, long := index(t, records[1:]...), index(t, records...); strings.Contains(short, `loading="lazy"`) || strings.Contains(long, `loading="eager"`) {
 		t.Error("a short page would print without its pictures, or a long one would load them all")
 	}
 }
 
 func BenchmarkIndex(b *testing.B) {
-	records := make([]*sidecar.Record, 1000)
-	for i := range records {
-		records[i] = sample(fmt.Sprintf("figure-%04d", i), "x")
-	}
+	records := samples(1000)
 	for b.Loop() {
 		if _, err := Index(records); err != nil {
 			b.Fatal(err)
