@@ -6,6 +6,7 @@ package tablecsv
 import (
 	"bytes"
 	"errors"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func Published(t *table.Table) *table.Table {
 	published := table.New(slices.Clone(t.Columns)...)
 	for j, c := range t.Columns {
 		switch {
-		case c.Type == table.Number:
+		case c.Type == table.Number && (c.Computed || slices.ContainsFunc(c.Floats, isNegativeZero)):
 			values := make([]float64, len(c.Floats))
 			for i, x := range c.Floats {
 				if c.Computed {
@@ -47,6 +48,8 @@ func Published(t *table.Table) *table.Table {
 	}
 	return published
 }
+
+func isNegativeZero(x float64) bool { return math.Float64bits(x) == 1<<63 }
 
 // blockCells is how many cells one core encodes at a time.
 const blockCells = 1 << 16
@@ -78,6 +81,8 @@ func encodeRows(t *table.Table, from, to int) []byte {
 				b = appendText(b, c.Name)
 			case c.Type == table.Text:
 				b = appendText(b, c.Texts[row])
+			case c.Type == table.Number:
+				b = appendNumber(b, c.Floats[row])
 			default:
 				b = c.Value(row).Append(b)
 			}
