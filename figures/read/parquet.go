@@ -2,7 +2,6 @@ package read
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -20,8 +19,8 @@ func (f *file) parquet(content []byte) (t *table.Table, err error) {
 		return nil, err
 	}
 	defer f.survive(&err)
-	if n := len(content); n < 12 || string(content[n-4:]) != "PAR1" || int(binary.LittleEndian.Uint32(content[n-8:])) > n {
-		return nil, f.damagedParquet("it has no footer")
+	if err := checkFooter(content); err != nil {
+		return nil, f.damagedParquet(err)
 	}
 	source, err := parquet.OpenFile(bytes.NewReader(content), int64(len(content)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
@@ -46,6 +45,9 @@ func (f *file) parquet(content []byte) (t *table.Table, err error) {
 		for _, p := range picks {
 			if size += min(uint64(group.Columns[p.index].MetaData.TotalUncompressedSize), MaxBytes+1); size > MaxBytes {
 				return nil, f.wrap(errTooLarge)
+			}
+			if err := checkPages(content, &group.Columns[p.index].MetaData); err != nil {
+				return nil, f.damagedParquet(err)
 			}
 		}
 	}

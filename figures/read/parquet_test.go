@@ -1,6 +1,9 @@
 package read
 
-import "testing"
+import (
+	"runtime/metrics"
+	"testing"
+)
 
 func TestParquet(t *testing.T) {
 	const want = "arm:text[a||a] n:integer[-1||3] u:integer[4294967295|0|] small:integer[1||2] id:text[18446744073709551615|1|] " +
@@ -14,6 +17,26 @@ func TestParquet(t *testing.T) {
 			{content, "columns = ['n', 'arm']\nmissing = ['a', '3']", "n:integer[-1||] arm:text[||]"},
 			{content[:len(content)-9], "", "!cut short"},
 		})
+	}
+}
+
+func TestDamagedParquetReservesLittleMemory(t *testing.T) {
+	const hugeSize, most = "\xfe\xff\xff\xff\x03", 64 << 20
+	allocated := func() uint64 {
+		sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
+	for _, name := range []string{"runs.parquet", "runs-plain.parquet"} {
+		content := fixture(t, name)
+		for at := len("PAR1"); at < len(content)/2; at++ { // the pages, and the start of the footer
+			damaged, before := []byte(content), allocated()
+			copy(damaged[at:], hugeSize)
+			_, _, err := Table("f", damaged, Options{}, []string{"absent"})
+			if taken := allocated() - before; taken > most {
+				t.Fatalf("%s, damaged at byte %d, takes %d MB and gives %v", name, at, taken>>20, err)
+			}
+		}
 	}
 }
 
