@@ -80,10 +80,18 @@ func momentOf(cell string) (m moment, ok bool) {
 }
 
 func clockOf(text string) (time.Duration, bool) {
-	if n := len(text); n == len("15:04") || n == len(time.TimeOnly) { // the usual forms, without the cost of a pattern
-		if t, err := time.Parse(time.TimeOnly[:n], text); err == nil {
-			return t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)), true
-		}
+	// The usual forms are spared the cost of a pattern.
+	layouts := [2]string{"15:04", "15:04:05"}
+	if strings.HasSuffix(text, "m") {
+		layouts = [2]string{"3:04 pm", "3:04:05 pm"}
+	}
+	layout := layouts[0]
+	if strings.Count(text, ":") > 1 {
+		layout = layouts[1]
+	}
+	if t, err := time.Parse(layout, text); err == nil {
+		hour, minute, second := t.Clock()
+		return time.Duration(3600*hour+60*minute+second)*time.Second + time.Duration(t.Nanosecond()), true
 	}
 	match := clockPattern().FindStringSubmatch(text)
 	if match == nil {
@@ -118,15 +126,16 @@ func (m moment) value(order string) (int64, bool) {
 		order = "dmy"
 	}
 	field := func(letter byte) string { return m.fields[strings.IndexByte(order, letter)] }
-	year, _ := strconv.Atoi(field('y'))
-	day, _ := strconv.Atoi(field('d'))
-	month := monthOf(field('m'))
-	switch {
-	case !allDigits(field('y')) || len(field('y'))%2 != 0 || len(field('d')) > 2 || month == 0:
+	y, d, month := field('y'), field('d'), monthOf(field('m'))
+	if !allDigits(y) || len(y)%2 != 0 || !allDigits(d) || len(d) > 2 || month == 0 {
 		return 0, false
-	case len(field('y')) == 2 && year < 69: // as POSIX has it
+	}
+	year, _ := strconv.Atoi(y)
+	day, _ := strconv.Atoi(d)
+	switch {
+	case len(y) == 2 && year < 69: // as POSIX has it
 		year += 2000
-	case len(field('y')) == 2:
+	case len(y) == 2:
 		year += 1900
 	}
 	t := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
@@ -135,11 +144,11 @@ func (m moment) value(order string) (int64, bool) {
 
 // monthOf returns the month of a number or an English name, or 0.
 func monthOf(field string) time.Month {
-	if n, err := strconv.Atoi(field); err == nil {
-		if n > 12 || len(field) > 2 {
-			return 0
+	if allDigits(field) {
+		if n, _ := strconv.Atoi(field); n <= 12 && len(field) <= 2 {
+			return time.Month(n)
 		}
-		return time.Month(n)
+		return 0
 	}
 	for month := time.January; month <= time.December; month++ {
 		if name := month.String(); len(field) <= len(name) && strings.EqualFold(field, name[:len(field)]) {

@@ -174,6 +174,9 @@ func ungroup(whole string) (string, bool) {
 	if at < 0 {
 		return whole, whole == "" || allDigits(whole)
 	}
+	if n := len(whole); n < len("1,000") || whole[n-4] != whole[at] { // as in most dates, which come this way too
+		return whole, false
+	}
 	groups := strings.Split(whole, whole[at:at+1])
 	last := len(groups) - 1
 	ok := at >= 1 && at <= 3 && whole[0] != '0' && len(groups[last]) == 3

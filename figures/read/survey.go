@@ -30,9 +30,11 @@ type survey struct {
 
 const fewDistinct = 32
 
+// mostKnown is how many distinct cells of a block are remembered at a time.
+const mostKnown = 1 << 14
+
 // survey cleans the cells in place, empties those that the missing option names, and gives equal texts one copy.
 func (f *file) survey(cells []string) *survey {
-	const mostKnown = 1 << 14
 	type entry struct {
 		text  string
 		count int

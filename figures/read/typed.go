@@ -181,14 +181,20 @@ func (r *rawColumn) convert(t table.Type, expected string, parse func(string) (t
 	c := sized(r.pick.name, t, len(r.texts))
 	bad := make([]int, len(r.texts)/blockSize+1) // each block's first, counted from 1
 	_ = inBlocks(len(r.texts), func(block, from, to int) error {
+		known := map[string]table.Value{} // dates are slow to read, and often repeat
 		for i := from; i < to; i++ {
-			v, ok := parse(r.texts[i])
+			v, ok := known[r.texts[i]]
 			if !ok {
-				if classify(r.texts[i]).kind >= word {
-					bad[block] = i + 1
-					break
+				if v, ok = parse(r.texts[i]); !ok {
+					if classify(r.texts[i]).kind >= word {
+						bad[block] = i + 1
+						break
+					}
+					v = table.IntegerValue(table.MissingInt)
 				}
-				v = table.IntegerValue(table.MissingInt)
+				if t == table.Time && len(known) < mostKnown {
+					known[r.texts[i]] = v
+				}
 			}
 			if t == table.Number {
 				c.Floats[i] = v.Number()

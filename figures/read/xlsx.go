@@ -18,8 +18,7 @@ import (
 
 const workbookPart = "xl/workbook.xml"
 
-// A workbook is what the sheets of an xlsx file share (ECMA-376, part 1). It is read with
-// encoding/xml because linking a spreadsheet library adds 3.6 ms to every start of the program.
+// A workbook is what the sheets of an xlsx file share (ECMA-376, part 1).
 type workbook struct {
 	*file
 	archive *zip.Reader
