@@ -95,9 +95,39 @@ func comparison(less, equal, greater bool) operation {
 		if _, err := c.unify(c.args); err != nil {
 			return nil, err
 		}
-		compare := comparer(c.args[0], c.args[1])
+		a, b := c.args[0].beside(c.args[1]), c.args[1].beside(c.args[0])
+		switch {
+		case a.Type == table.Number && b.Type == table.Number:
+			return c.truths(compareAll(c.size, answers, a.Floats, b.Floats)), nil
+		case a.Ints != nil && b.Ints != nil:
+			return c.truths(compareAll(c.size, answers, a.Ints, b.Ints)), nil
+		}
+		compare := comparer(a, b)
 		return c.ints(table.Bool, func(i int) int64 { return answers[1+compare(i, i)] }), nil
 	}
+}
+
+// beside returns a fixed integer as a float, if the other operand holds floats and no digit is lost.
+func (o operand) beside(other operand) operand {
+	if o.constant && o.Type == table.Integer && other.Type == table.Number && -1<<53 <= o.int(0) && o.int(0) <= 1<<53 {
+		return constant(o.node, table.NumberValue(o.float(0)))
+	}
+	return o
+}
+
+// compareAll is the usual case of a comparison, without a call for each row. A slice of one value serves all rows.
+func compareAll[T int64 | float64](size int, answers [3]int64, xs, ys []T) []int64 {
+	cells, m, n := make([]int64, size), -int(truth(len(xs) > 1)), -int(truth(len(ys) > 1))
+	for i := range cells {
+		cells[i] = answers[1+order(xs[i&m], ys[i&n])]
+	}
+	return cells
+}
+
+// truths returns the cells as a column, missing wherever an operand is.
+func (c *call) truths(cells []int64) *table.Column {
+	c.markMissing(cells)
+	return &table.Column{Type: table.Bool, Ints: cells}
 }
 
 // member is x in [a, b], which means x == a || x == b. A nil in the list matches a missing x.

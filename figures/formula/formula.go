@@ -182,13 +182,12 @@ func (r Result) Rows() ([]int, error) {
 	for _, truth := range r.Column.Ints {
 		count += int(truth & 1)
 	}
-	rows := make([]int, 0, count)
-	for row, truth := range r.Column.Ints {
-		if truth == 1 {
-			rows = append(rows, row)
-		}
+	rows, n := make([]int, count+1), 0
+	for row, truth := range r.Column.Ints { // with no branch for the data to mispredict
+		rows[n] = row
+		n += int(truth & 1)
 	}
-	return rows, nil
+	return rows[:count], nil
 }
 
 func errorf(format string, args ...any) *diag.Error { return diag.Place{}.Errorf(format, args...) }

@@ -12,7 +12,11 @@ func connective(decisive int64) operation {
 		if err := c.want(table.Bool, c.args...); err != nil {
 			return nil, err
 		}
-		answers, p, q := make([]int64, c.size), c.args[0].spread(c.size).Ints, c.args[1].spread(c.size).Ints
+		p, q := c.args[0].spread(c.size).Ints, c.args[1].spread(c.size).Ints
+		answers := p // a comparison's cells are nobody else's, and fresh memory costs more than the work
+		if !slices.Contains([]string{"<", "<=", "==", "!=", ">=", ">", "&&", "||"}, c.args[0].node.op) {
+			answers = make([]int64, c.size)
+		}
 		for i := range answers {
 			answers[i] = connect(decisive, p[i], q[i])
 		}

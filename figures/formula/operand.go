@@ -104,15 +104,19 @@ func calculated(values []float64) *table.Column {
 // The type is any that is held in Ints.
 func (c *call) ints(t table.Type, f func(i int) int64) *table.Column {
 	cells := make([]int64, c.size)
-	for _, arg := range c.args {
-		arg.eachMissing(c.size, func(i int) { cells[i] = table.MissingInt })
-	}
+	c.markMissing(cells)
 	for i, cell := range cells {
 		if cell != table.MissingInt {
 			cells[i] = f(i)
 		}
 	}
 	return &table.Column{Type: t, Ints: cells}
+}
+
+func (c *call) markMissing(cells []int64) {
+	for _, arg := range c.args {
+		arg.eachMissing(c.size, func(i int) { cells[i] = table.MissingInt })
+	}
 }
 
 // eachMissing visits the places where o is missing. It is much faster than asking at each.

@@ -4,6 +4,7 @@ package group
 import (
 	"math"
 	"math/bits"
+	"sync"
 
 	"github.com/refig/refig/figures/table"
 )
@@ -29,9 +30,15 @@ func Label(rows int, columns ...*table.Column) Labels {
 	if len(columns) == 0 {
 		return Labels{Of: make([]int32, rows), First: []int{min(0, rows-1)}}
 	}
+	others := make([]Labels, len(columns)-1)
+	var all sync.WaitGroup
+	for i, c := range columns[1:] {
+		all.Go(func() { others[i] = labelColumn(c) })
+	}
 	labels := labelColumn(columns[0])
-	for _, c := range columns[1:] {
-		labels = labels.cross(labelColumn(c))
+	all.Wait()
+	for _, other := range others {
+		labels = labels.cross(other)
 	}
 	return labels
 }
