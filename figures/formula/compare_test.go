@@ -15,6 +15,7 @@ func TestComparisons(t *testing.T) {
 		"x <= -2": "bool false true _", "x < n": "bool true _ _", "1 < count < 3": "bool false true false", "x >= 1.5": "bool true false _",
 		`s != "ab"`: "bool false _ true", `s < "a"`: "bool false _ true", `s == ""`: "bool false true false", "x != nil": "bool true true false",
 		"n in [7.0, 3]": "bool true _ false", "n not in [7]": "bool false _ true", `s in ["12", nil]`: "bool false true true",
+		"x * 0 + 9007199254740992 < 9007199254740993": "bool true true _", "0 < x": "bool true false _", "x > nil": "bool _ _ _",
 		"count in [n, 3]": "bool false _ true", "n in []": "bool false _ false",
 	})
 	checkErrors(t, sample().Take(nil), map[string]string{
