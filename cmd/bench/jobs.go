@@ -29,6 +29,7 @@ var jobs = []job{
 	tableJob("learning", "Learning curve, 8,000 × 60, 5 sizes × 40 refits", published,
 		[]action{config("learning", "learning", nil)},
 		side{name: "NumPy lstsq", command: "python learning.py numpy", goal: 2.5},
+		side{name: "NumPy lstsq, one BLAS thread", command: "env OPENBLAS_NUM_THREADS=1 python learning.py numpy", goal: 2.5},
 		side{name: "scikit-learn", command: "python learning.py sklearn", goal: 2.5}),
 	tableJob("median", "Grouped median of a 4-million-row CSV", published,
 		[]action{config("median", "median", nil), writeRuns},
