@@ -42,7 +42,7 @@ func TestMistakesHaveTheirPlaces(t *testing.T) {
 			t.Errorf("%.80q gives\n%v\nwant %s", config, got, want)
 		}
 	}
-	for _, config := range []string{`title = "two\nlines $x$"`, `title = "$5\nor $6"`, `data.a = { file = "x", delimiter = "\t" }`, "title = '=text'"} {
+	for _, config := range []string{`title = "two\nlines $x$"`, `title = "$5\nor $6"`, `data.a = { file = "x", delimiter = "\t" }`, "title = '=text'", "caption = '''$60°$ from\nthe $x +\ny$'''"} {
 		if got := mistakes(config); got != nil {
 			t.Errorf("%s: %v", config, got)
 		}

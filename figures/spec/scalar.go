@@ -121,18 +121,24 @@ const quoteHint = "put TeX and regular expressions in single quotes, where a bac
 // checkEscapes catches TeX in double quotes, where TOML silently turns the \b of "$\beta$" into a backspace.
 func checkEscapes(text string, at diag.Place) error {
 	const controls, letters = "\b\f\r\x1b\t\n", "bfretn"
+	afterN := []string{"u", "abla", "e", "eq", "eg", "i", "ot", "otin", "leq", "geq", "mid", "orm"} // otherwise a line break is meant
 	inMaths := false
 	for i := range len(text) {
-		if text[i] == '$' {
-			inMaths = !inMaths && strings.Contains(text[i+1:], "$") && !strings.ContainsAny(text[i+1:i+2], "0123456789")
-		}
+		inMaths = inMaths != (text[i] == '$')
 		which := strings.IndexByte(controls, text[i])
 		if which < 0 {
 			continue
 		}
 		rest := text[i+1:]
 		word := rest[:len(rest)-len(strings.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyz"))]
-		if text[i] != '\t' && text[i] != '\n' || inMaths && word != "" || text[i] == '\t' && strings.HasPrefix(word, "ext") {
+		slip := true
+		switch text[i] {
+		case '\n':
+			slip = inMaths && slices.Contains(afterN, word)
+		case '\t':
+			slip = inMaths && word != "" || strings.HasPrefix(word, "ext")
+		}
+		if slip {
 			return at.Errorf(`in double quotes, the \%c of \%[1]c%s is a control character`, letters[which], word).Hintf(quoteHint)
 		}
 	}
