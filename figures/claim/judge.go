@@ -35,7 +35,10 @@ func (c *Claim) Judge(value table.Value) Verdict {
 		}
 	case c.Near != nil && c.Within != nil:
 		near, within := table.NumberValue(*c.Near), table.NumberValue(*c.Within)
-		v.Expected, v.Holds = near.String()+" ± "+within.String(), isWithin(decimal(value), decimal(near), decimal(within))
+		v.Holds = isWithin(decimal(value), decimal(near), decimal(within))
+		// Either may come from a formula, with all its digits.
+		near.Float, within.Float = portable.Round(near.Float, formula.Digits), portable.Round(within.Float, 4)
+		v.Expected = near.String() + " ± " + within.String()
 	default:
 		v.Holds = c.Near == nil && !value.Missing()
 	}

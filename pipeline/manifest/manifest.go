@@ -87,7 +87,7 @@ func (in Inputs) Changes(old Inputs) []string {
 	both := Inputs{}
 	maps.Copy(both, old)
 	maps.Copy(both, in)
-	var changes []string
+	var changes, consequences []string
 	for _, label := range slices.Sorted(maps.Keys(both)) {
 		was, had := old[label]
 		now, has := in[label]
@@ -95,6 +95,12 @@ func (in Inputs) Changes(old Inputs) []string {
 		hashed := slices.ContainsFunc([]string{Code, File, Table, Sidecar, "values."}, func(kind string) bool { return strings.HasPrefix(label, kind) })
 		switch {
 		case had && has && was == now:
+		case had != has && IsCode(label):
+			consequences = append(consequences, name+map[bool]string{true: " added", false: " removed"}[has])
+		case !had && in.part(label, old) != "":
+			changes = append(changes, in.part(label, old)+" added")
+		case !has && old.part(label, in) != "":
+			changes = append(changes, old.part(label, in)+" removed")
 		case hashed && had && has:
 			changes = append(changes, name+" changed")
 		case hashed && has:
@@ -108,7 +114,31 @@ func (in Inputs) Changes(old Inputs) []string {
 			changes = append(changes, fmt.Sprintf("%s %s → %s", name, brief(was, from), brief(now, from)))
 		}
 	}
-	return changes
+	if changes == nil { // code comes and goes with the imports or the keys that call for it
+		return consequences
+	}
+	return slices.Compact(changes)
+}
+
+// part returns the largest part of a config, such as "layer.2", that holds a label and others too, and that other lacks altogether.
+func (in Inputs) part(label string, other Inputs) string {
+	if strings.HasPrefix(label, Param) || strings.HasPrefix(label, File) || strings.HasPrefix(label, Sidecar) {
+		return ""
+	}
+	count := func(inputs Inputs, prefix string) (n int) {
+		for label := range inputs {
+			if strings.HasPrefix(label, prefix) {
+				n++
+			}
+		}
+		return n
+	}
+	for i, c := range label {
+		if c == '.' && count(other, label[:i+1]) == 0 && count(in, label[:i+1]) > 1 {
+			return label[:i]
+		}
+	}
+	return ""
 }
 
 const briefLength = 60

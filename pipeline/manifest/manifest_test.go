@@ -25,4 +25,11 @@ func TestChanges(t *testing.T) {
 	if got := now.Changes(old); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
+	one, two := Inputs{"layer.1.x": "a"}, Inputs{"layer.1.x": "a", "layer.2.x": "b", "layer.2.y": "c", "code extra": "1"}
+	if got := slices.Concat(two.Changes(one), one.Changes(two)); !slices.Equal(got, []string{"layer.2 added", "layer.2 removed"}) {
+		t.Errorf("got %q", got)
+	}
+	if got := (Inputs{"code extra": "1"}).Changes(nil); !slices.Equal(got, []string{"code extra added"}) {
+		t.Errorf("got %q", got)
+	}
 }
