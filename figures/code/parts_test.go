@@ -14,7 +14,7 @@ func partsOf(t *testing.T, imports map[string][]string) (map[string]string, erro
 	t.Cleanup(func() { packages = before })
 	packages = map[string]func() (digest, error){}
 	for pkg, imported := range imports {
-		packages[pkg] = func() (digest, error) { return digest{"hash of " + pkg, imported}, nil }
+		packages[pkg] = func() (digest, error) { return digest{"hash of " + pkg, imported}, nil } //nolint:unparam // the map fixes the signature
 	}
 	w := walk{parts: map[string]string{}, seen: map[string]bool{}, build: &debug.BuildInfo{
 		Main: debug.Module{Path: "paper"},

@@ -2,6 +2,7 @@ package reference
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,11 +14,11 @@ import (
 
 // A Schema is a JSON Schema of draft 7, the one that most editors know. It is ready for encoding/json.
 type Schema struct {
-	Draft       string `json:"$schema,omitempty"`
-	Title       string `json:"title,omitempty"`
-	Description string `json:"description,omitempty"`
-	Ref         string `json:"$ref,omitempty"`
-	Type        string `json:"type,omitempty"`
+	Draft       string   `json:"$schema,omitempty"`
+	Title       string   `json:"title,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Ref         string   `json:"$ref,omitempty"`
+	Type        []string `json:"type,omitempty"`
 
 	Enum    []string `json:"enum,omitempty"`
 	Pattern string   `json:"pattern,omitempty"`
@@ -53,9 +54,15 @@ func FigureSchema(models []*model.Model) *Schema {
 			t.Dependencies[key.Name] = &Schema{AnyOf: having(sources...)}
 		}
 	}
+	// An editor that follows no conditions, such as Taplo, can still offer the parameters of all models.
+	byModel, params := &Schema{}, t.Properties["params"]
+	t.Dependencies["model"], params.Properties = byModel, map[string]*Schema{}
 	for _, m := range models {
 		t.Properties["model"].Enum = append(t.Properties["model"].Enum, m.Name)
-		t.AllOf = append(t.AllOf, s.Definitions.ofModel(m))
+		byModel.AllOf = append(byModel.AllOf, s.Definitions.ofModel(m))
+		for _, p := range m.Params {
+			params.Properties[p.Name] = &Schema{}
+		}
 	}
 	return s
 }
@@ -84,15 +91,15 @@ type definitions map[string]*Schema
 func (d definitions) of(t reflect.Type, tag reflect.StructTag) *Schema {
 	switch kind := t.Kind(); {
 	case t == spec.FormulaType, spec.IsText(t):
-		return &Schema{Type: "string"}
+		return &Schema{Type: []string{"string"}}
 	case t == spec.ValueType:
-		return anyOf(&Schema{Type: "string"}, &Schema{Type: "number"}, &Schema{Type: "boolean"})
+		return &Schema{Type: []string{"string", "number", "boolean"}}
 	case kind == reflect.Pointer:
 		return d.of(t.Elem(), tag)
 	case kind == reflect.Slice:
 		return oneOrMore(d.of(t.Elem(), tag))
 	case kind == reflect.Map:
-		return &Schema{Type: "object", Others: d.of(t.Elem(), tag)}
+		return &Schema{Type: []string{"object"}, Others: d.of(t.Elem(), tag)}
 	case kind == reflect.Struct:
 		if _, begun := d[t.String()]; !begun {
 			d[t.String()] = nil // a struct may hold itself
@@ -100,13 +107,17 @@ func (d definitions) of(t reflect.Type, tag reflect.StructTag) *Schema {
 		}
 		return &Schema{Ref: "#/definitions/" + t.String()}
 	case kind == reflect.String:
-		return &Schema{Type: "string", Enum: strings.FieldsFunc(tag.Get("enum"), func(r rune) bool { return r == '|' })}
+		text := &Schema{Type: []string{"string"}}
+		if enum := tag.Get("enum"); enum != "" {
+			text.Enum = strings.Split(enum, "|")
+		}
+		return text
 	case kind == reflect.Bool:
-		return orFormula(&Schema{Type: "boolean"})
+		return orFormula(&Schema{Type: []string{"boolean"}})
 	}
-	number := &Schema{Type: "integer", Min: bound(tag, "min"), Above: bound(tag, "above"), Max: bound(tag, "max")}
+	number := &Schema{Type: []string{"integer"}, Min: bound(tag, "min"), Above: bound(tag, "above"), Max: bound(tag, "max")}
 	if t.Kind() == reflect.Float64 {
-		number.Type = "number"
+		number.Type = []string{"number"}
 	}
 	return orFormula(number)
 }
@@ -142,16 +153,17 @@ func (d definitions) ofModel(m *model.Model) *Schema {
 		axes.Properties[p.Name] = described(axis, about)
 	}
 	// With no type, the rule lets a table's name stand for a sweep.
-	axes.Type = ""
+	axes.Type = nil
 	narrowed := &Schema{Description: m.Doc, Properties: map[string]*Schema{"params": params, "sweep": axes}}
 	if m.NeedsInput {
 		narrowed.Required = []string{"input"}
 	}
-	return &Schema{If: &Schema{Required: []string{"model"}, Properties: map[string]*Schema{"model": {Enum: []string{m.Name}}}}, Then: narrowed}
+	return &Schema{If: &Schema{Properties: map[string]*Schema{"model": {Enum: []string{m.Name}}}}, Then: narrowed}
 }
 
 func ofParam(p model.Param) *Schema {
-	s := &Schema{Enum: p.Enum, Type: map[table.Type]string{table.Number: "number", table.Integer: "integer", table.Bool: "boolean", table.Text: "string"}[p.Type]}
+	types := map[table.Type]string{table.Number: "number", table.Integer: "integer", table.Bool: "boolean", table.Text: "string"}
+	s := &Schema{Enum: p.Enum, Type: []string{types[p.Type]}}
 	for _, b := range p.Bounds {
 		*map[string]**float64{"≥": &s.Min, ">": &s.Above, "≤": &s.Max, "<": &s.Below}[b.Relation] = &b.Limit
 	}
@@ -171,12 +183,30 @@ func described(s *Schema, description string) *Schema {
 }
 
 func closedObject() *Schema {
-	return &Schema{Type: "object", Properties: map[string]*Schema{}, Others: false}
+	return &Schema{Type: []string{"object"}, Properties: map[string]*Schema{}, Others: false}
 }
 
 func anyOf(choices ...*Schema) *Schema { return &Schema{AnyOf: choices} }
-func oneOrMore(s *Schema) *Schema      { return anyOf(s, &Schema{Type: "array", Items: s}) }
-func orFormula(s *Schema) *Schema      { return anyOf(s, &Schema{Type: "string", Pattern: "^="}) }
+
+// oneOrMore and orFormula add a type where they can, since Taplo offers a key once for each choice of an anyOf.
+func oneOrMore(s *Schema) *Schema {
+	if s.Type == nil || s.Enum != nil {
+		return anyOf(s, &Schema{Type: []string{"array"}, Items: s})
+	}
+	either := *s
+	either.Type, either.Items = slices.Concat(s.Type, []string{"array"}), s
+	return &either
+}
+
+func orFormula(s *Schema) *Schema {
+	switch {
+	case s.Enum != nil:
+		return anyOf(s, &Schema{Type: s.Type, Pattern: "^="})
+	case !slices.Contains(s.Type, "string"):
+		s.Type, s.Pattern = append(s.Type, "string"), "^="
+	}
+	return s
+}
 
 func bound(tag reflect.StructTag, name string) *float64 {
 	if limit, err := strconv.ParseFloat(tag.Get(name), 64); err == nil {

@@ -130,7 +130,7 @@ func TestSchemaRejectsTypos(t *testing.T) {
 		value = "n"`
 	rejects(t, compile(t, reference.FigureSchema(models.All())), figure, [][2]string{
 		{"width", "widht"}, {`"log"`, `"lgo"`}, {"columns = 2", "columns = 0"}, {"columns = 2", "columns = 1.5"},
-		{"spike.landmarks", "spike.landmark"}, {"gamma", "gama"}, {"gamma = 101", "gamma = 0"}, {`"=10`, `"10`},
+		{"spike.landmarks", "spike.landmark"}, {"gamma", "gama"}, {"gamma = 101", "gamma = 0"}, {"gamma = 101", "gamma = [1, 2]"}, {`"=10`, `"10`},
 		{"gamma = 101", "target = 0.1"}, // another model's parameter
 		{"sweep.n", "sweep.m"}, {"points", "pionts"}, {`input = "runs"`, ""}, {"filter", "fitler"},
 		{`file  = "runs.csv"`, ""}, {`file  = "runs.csv"`, "file = 'a'\nfrom = 'b'"}, {`file  = "runs.csv"`, "file = 'a'\ninputs = 'b'"},
