@@ -26,7 +26,9 @@ with its line. It is served to this machine only. Ctrl-C stops.`,
 			}
 			return watch.Run(c.Context(), watch.Options{
 				Root: project.Root, Port: int(port), Build: a.rebuild,
-				Serving: func(url string) { fmt.Fprintf(a.stdout, "Watching for saves. The page is at %s (Ctrl-C stops).\n", url) },
+				Serving: func(url string) {
+					fmt.Fprintf(a.stdout, "Watching for saves. The page is at %s (Ctrl-C stops).\n", url)
+				},
 			})
 		},
 	}

@@ -86,6 +86,7 @@ func TestInChromium(t *testing.T) {
 	tab.Want(`$$("#tip dd").map(dd => dd.textContent)`, "2,9.5")
 	x, _ := strconv.ParseFloat(tab.Eval(`parseFloat($("#spot").style.left)`), 64)
 	y, _ := strconv.ParseFloat(tab.Eval(`parseFloat($("#spot").style.top)`), 64)
+	tab.Want(fmt.Sprintf(`(box => [%g < box.left + box.width / 2, %g < box.top + box.height / 3])($("img").getBoundingClientRect())`, x, y), "true,true")
 	tab.Do(chromedp.KeyEvent(kb.Escape))
 	tab.Want(`$("#tip").hidden`, "true")
 	tab.Do(chromedp.MouseEvent("mouseMoved", x+5, y+5))
