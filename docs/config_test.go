@@ -24,6 +24,7 @@ type section struct {
 var sections = []section{
 	{"Settings", "The top level of refig.toml.", reflect.TypeFor[spec.Settings](), nil},
 	{"Font", "`font` in refig.toml. One file's name stands for `regular`.", reflect.TypeFor[spec.Fonts](), nil},
+	{"Slurm", "`[slurm]` in refig.toml.", reflect.TypeFor[spec.Slurm](), nil},
 	{"Figure", "The top level of a config, which takes the keys of a [panel](#panel) too.", reflect.TypeFor[spec.Figure](), reflect.TypeFor[chart.Panel]()},
 	{"Table", "`[data.NAME]`.", reflect.TypeFor[spec.Table](), nil},
 	{"Sweep", "`sweep.NAME` in a table, unless it is a list of values.", reflect.TypeFor[sweep.Axis](), nil},
@@ -42,7 +43,7 @@ func TestConfigKeys(t *testing.T) {
 		for _, s := range sections {
 			text += fmt.Sprintf("### %s\n\n%s\n\n%s\n", s.title, s.about, reference.MarkdownTable([]string{"Key", "Takes", "Meaning"}, s.rows(t)))
 		}
-		return strings.ReplaceAll(text, `]\(#`, "](#")
+		return strings.ReplaceAll(text, `]\(#`, "](#") // the links that takes made are not plain text
 	})
 }
 

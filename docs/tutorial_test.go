@@ -116,5 +116,11 @@ func (r *reader) run(command string) string {
 	if (err != nil) != strings.HasSuffix(command, "# fails") {
 		r.t.Fatalf("%s: %v\n%s", command, err, output)
 	}
-	return regexp.MustCompile(` +\n`).ReplaceAllString(string(output), "\n")
+	return digest.ReplaceAllString(passing.ReplaceAllString(string(output), ""), "$1…")
 }
+
+// Progress shows only on a slow machine, and the digest of out/ follows every pixel, so pages show neither.
+var (
+	passing = regexp.MustCompile(`(?m)^computing .*\n| +$`)
+	digest  = regexp.MustCompile(`(SHA256SUMS )[0-9a-f]+`)
+)

@@ -52,6 +52,8 @@ func TestWhatKeepsAHash(t *testing.T) {
 		"indentation":          edited("\t", "    "),
 		"blank lines":          edited("\n\n", "\n\n\n"),
 		"a broken line":        edited(" + ", " +\n\t\t"),
+		"a call over lines":    edited("Sqrt(x)", "Sqrt(\n\t\tx,\n\t)"),
+		"a body on one line":   edited(" // the formula\n}", " }"),
 		"CRLF":                 edited("\n", "\r\n"),
 		"a byte-order mark":    folder("\ufeff" + program),
 		"no last line end":     folder(strings.TrimSpace(program)),
