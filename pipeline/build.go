@@ -271,5 +271,5 @@ func (b *builder) commit(present []string) error {
 	remove := slices.DeleteFunc(slices.Clone(present), func(name string) bool {
 		return slices.ContainsFunc(kept, func(file sidecar.File) bool { return file.Path == name })
 	})
-	return b.run.publish(write, remove)
+	return b.publish(write, remove)
 }

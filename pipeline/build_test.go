@@ -42,8 +42,8 @@ func (f folder) put(name, content string) {
 	}
 }
 
-func (f folder) open(extra ...*model.Model) *pipeline.Project {
-	project, err := pipeline.Open(pipeline.Options{Dir: f.dir, Models: append(models.All(), extra...)})
+func (f folder) open() *pipeline.Project {
+	project, err := pipeline.Open(pipeline.Options{Dir: f.dir, Models: models.All()})
 	f.must(err)
 	return project
 }

@@ -12,7 +12,7 @@ import (
 // The architecture page lists the packages from the top down. Each may import only those below it.
 func TestImportsRunOneWay(t *testing.T) {
 	var layers []string
-	for _, row := range regexp.MustCompile("(?m)^\\| `((?:cmd|pipeline|figures)[a-z/]*)` \\|").FindAllStringSubmatch(read(t, repository+"/docs/architecture.md"), -1) {
+	for _, row := range regexp.MustCompile("(?m)^\\| `((?:docs|cmd|pipeline|figures)[a-z/]*)` \\|").FindAllStringSubmatch(read(t, repository+"/docs/architecture.md"), -1) {
 		layers = append(layers, row[1])
 	}
 	layerOf := func(pkg string) int {
