@@ -192,7 +192,7 @@ func (b *builder) sidecar(s *sheet) error {
 		return nil
 	}
 	hash := b.record.Tables[s.node.name].Hash
-	work, source := sidecar.WorkOf(s.inputs(hash)), s.node.rows
+	work, source := sidecar.WorkOf(b.sheetInputs(s, hash)), s.node.rows
 	if old := b.reusable(s, hash); old != nil {
 		// Another figure may be replacing the file; then the table itself must serve.
 		if content, err := b.out.Load(old.File); err == nil {
@@ -246,7 +246,7 @@ func (b *builder) picture() error {
 
 func (b *builder) claims() (err error) {
 	f := b.fig
-	if b.record.Judging, err = f.judgingWork(b.sheets); err != nil {
+	if b.record.Judging, err = b.judgingWork(f, b.sheets); err != nil {
 		return err
 	}
 	if b.record.Claims = f.record.Claims; b.record.Judging.Key != f.record.Judging.Key || b.force {

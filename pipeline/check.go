@@ -147,7 +147,7 @@ func (r *run) downstreamChanges(f *figure) ([]string, error) {
 	sheets, complete := published{}, true
 	var current []sidecar.Sidecar
 	for _, s := range f.sheets {
-		inputs := s.inputs(s.node.survey().known.Hash)
+		inputs := r.sheetInputs(s, s.node.survey().known.Hash)
 		old := f.recordedSidecar(s.path())
 		if s.node.survey().absent != "" && sameButForCode(inputs, old.Inputs) {
 			inputs = old.Inputs
@@ -160,7 +160,7 @@ func (r *run) downstreamChanges(f *figure) ([]string, error) {
 		return changes, nil
 	}
 	picture, err := r.pictureWork(f, sheets)
-	judging, judgingErr := f.judgingWork(sheets)
+	judging, judgingErr := r.judgingWork(f, sheets)
 	return append(changes, f.renderChanges(picture, judging)...), errors.Join(err, judgingErr)
 }
 

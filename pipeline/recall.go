@@ -50,6 +50,7 @@ func (r *run) remember(names []string, report *Report) {
 	if len(names) == 0 && r.identity() != "" && !r.trustUsed.Load() && len(report.Rescued) == 0 && !report.Has(func(s State) bool { return s != Fresh }) {
 		encoded, _ = json.Marshal(report) // it holds nothing that cannot be encoded
 	}
+	r.rememberCode()
 	var e cache.Encoder
 	e.Text(r.identity())
 	e.Text(string(encoded))

@@ -12,13 +12,15 @@ var absoluteFolder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|[\s"'=(\[])(?:[A-Za-z]:[/\\]+|/|\\\\+)(?:[\pL\pN._~@+-][^/\\"']*(?:/|\\+))+`)
 })
 
-// withoutFolders keeps absolute paths out of records. A short hash stands in for each folder, so a change to one still counts.
+// withoutFolders keeps absolute paths out of records. A hash stands in for each folder, so a change to one still counts.
 func withoutFolders(text string) string {
 	if !strings.ContainsAny(text, `/\`) {
 		return text
 	}
+	// Text that only looks like a stand-in must not get the key of a real folder.
+	text = strings.ReplaceAll(text, ">/", ">>/")
 	return absoluteFolder().ReplaceAllStringFunc(text, func(match string) string {
 		before := absoluteFolder().FindStringSubmatch(match)[1]
-		return before + "<" + string(manifest.HashOf([]byte(match[len(before):])))[:12] + ">/"
+		return before + "<" + string(manifest.HashOf([]byte(match[len(before):])))[:32] + ">/"
 	})
 }

@@ -8,7 +8,7 @@ import (
 func TestWithoutFolders(t *testing.T) {
 	for _, text := range []string{"/home/ann/x.csv", `["/home/ann/bin/python" "x"]`, `"--in=/home/ann/My Data/x"`, "C:/Users/ann/x.csv", `["C:\\Users\\ann\\x.exe"]`, `'C:\Users\ann\x'`} {
 		got := withoutFolders(text)
-		if strings.Contains(got, "ann") || got == withoutFolders(strings.Replace(text, "ann", "bob", 1)) {
+		if strings.Contains(got, "ann") || got == withoutFolders(got) || got == withoutFolders(strings.Replace(text, "ann", "bob", 1)) {
 			t.Errorf("%s becomes %s", text, got)
 		}
 	}

@@ -80,7 +80,7 @@ func (r *run) pictureWork(f *figure, sheets published) (sidecar.Work, error) {
 			inputs[manifest.Sidecar+s.name] = stamp(sheets[s].Sidecar)
 		}
 	}
-	err := addCode(inputs, code.Module+"/pipeline/page") // which imports all that draws
+	err := r.addCode(inputs, code.Module+"/pipeline/page") // which imports all that draws
 	return sidecar.WorkOf(inputs), err
 }
 
@@ -141,7 +141,7 @@ func (r *run) encode(name string, picture *canvas.Picture, meta canvas.Meta) ([]
 	return outputs, errors.Join(append(errs, r.ctx.Err())...)
 }
 
-func (f *figure) judgingWork(sheets published) (sidecar.Work, error) {
+func (r *run) judgingWork(f *figure, sheets published) (sidecar.Work, error) {
 	inputs := manifest.Inputs{}
 	if len(f.Claims) == 0 {
 		return sidecar.WorkOf(inputs), nil
@@ -150,7 +150,7 @@ func (f *figure) judgingWork(sheets published) (sidecar.Work, error) {
 	for _, s := range f.claimSheets {
 		inputs[manifest.Sidecar+s.name] = strings.Join(append([]string{stamp(sheets[s].Sidecar)}, sheets[s].Notes...), " ")
 	}
-	err := addCode(inputs, code.Module+"/figures/claim")
+	err := r.addCode(inputs, code.Module+"/figures/claim")
 	return sidecar.WorkOf(inputs), err
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,14 +59,16 @@ type run struct {
 	rescuing sync.Mutex
 	rescued  []sidecar.Rescue
 
-	grants    func() []trust.Grant
-	trustUsed atomic.Bool
-	granted   sync.Map // the grants that the run has used
-	known     func() recorded
-	fonts     func() (manifest.Inputs, error)
-	sources   memo[manifest.Key, sourced]
-	probes    memo[manifest.Key, string]
-	locators  memo[string, *spec.Locator]
+	grants     func() []trust.Grant
+	trustUsed  atomic.Bool
+	granted    sync.Map // the grants that the run has used
+	known      func() recorded
+	fonts      func() (manifest.Inputs, error)
+	sources    memo[manifest.Key, sourced]
+	code       codebook
+	inputFiles memo[string, *inputFile]
+	probes     memo[manifest.Key, string]
+	locators   memo[string, *spec.Locator]
 }
 
 // begin starts a run without reading the project. The caller closes it.
@@ -216,18 +217,4 @@ type memo[K comparable, V any] struct{ calls sync.Map }
 func (m *memo[K, V]) do(key K, f func() (V, error)) (V, error) {
 	call, _ := m.calls.LoadOrStore(key, sync.OnceValues(f))
 	return call.(func() (V, error))()
-}
-
-var codeInputs memo[string, manifest.Inputs]
-
-// addCode adds the code of some packages to a stage's inputs.
-func addCode(inputs manifest.Inputs, packages ...string) error {
-	for _, pkg := range packages {
-		parts, err := codeInputs.do(pkg, func() (manifest.Inputs, error) { return manifest.OfCode(pkg) })
-		if err != nil {
-			return err
-		}
-		maps.Copy(inputs, parts)
-	}
-	return nil
 }

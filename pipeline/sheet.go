@@ -145,7 +145,7 @@ func (f *figure) nameSheets() {
 	slices.SortFunc(f.sheets, func(a, b *sheet) int { return strings.Compare(a.name, b.name) })
 }
 
-func (s *sheet) inputs(rows manifest.Hash) manifest.Inputs {
+func (r *run) sheetInputs(s *sheet, rows manifest.Hash) manifest.Inputs {
 	inputs := manifest.Inputs{manifest.Table + "rows": string(rows), "holds": s.holds}
 	packages := []string{code.Module + "/figures/tablecsv"}
 	switch {
@@ -160,7 +160,7 @@ func (s *sheet) inputs(rows manifest.Hash) manifest.Inputs {
 			inputs[w.label()] = "in use"
 		}
 	}
-	_ = addCode(inputs, packages...) // refig's own packages are all registered, as a test shows
+	_ = r.addCode(inputs, packages...) // refig's own packages are all registered, as a test shows
 	return inputs
 }
 
@@ -195,7 +195,7 @@ func (r *run) reusable(s *sheet, rows manifest.Hash) *sidecar.Sidecar {
 	if r.force && !absent || r.mode == verifying {
 		return nil
 	}
-	inputs := s.inputs(rows)
+	inputs := r.sheetInputs(s, rows)
 	key := inputs.Key()
 	for _, old := range s.node.fig.record.Sidecars {
 		if (old.Key == key || absent && sameButForCode(inputs, old.Inputs)) && r.out.Check(old.File) == nil {

@@ -3,9 +3,9 @@ package pipeline
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -72,9 +72,13 @@ func (r *run) readFiles(n *node) (sourced, error) {
 		tables, notes, errs := make([]*table.Table, len(s.files)), make([][]string, len(s.files)), make([]error, len(s.files))
 		r.each(len(s.files), func(i int) {
 			errs[i] = r.pool.With(r.ctx, func() error {
-				content, err := r.readInput(s.files[i], disk.Text)
+				content, err := r.readInput(s.files[i])
+				large := len(content) > hugeFile
 				if err == nil {
-					tables[i], notes[i], err = read.Table(s.files[i].name, content, n.Options, only)
+					tables[i], notes[i], err = read.Table(s.files[i].name, disk.Text(content), n.Options, only)
+				}
+				if large {
+					runtime.GC() // so that the steps reuse the file's memory
 				}
 				return err
 			})
@@ -103,37 +107,12 @@ func (r *run) readFiles(n *node) (sourced, error) {
 	})
 }
 
-// readInput returns the very bytes that the survey hashed.
-func (r *run) readInput(file inputFile, convert func([]byte) []byte) ([]byte, error) {
-	content, err := r.disk.Read(file.name)
-	if err != nil {
-		return nil, err
-	}
-	if content = convert(content); manifest.HashOf(content) != file.hash {
-		return nil, fmt.Errorf("%s changed while refig was running; run it again", file.name)
-	}
-	return content, nil
-}
-
-func (r *run) commandInputs(files []inputFile) ([]command.Input, error) {
-	inputs := make([]command.Input, len(files))
-	for i, file := range files {
-		content, err := r.readInput(file, func(raw []byte) []byte { return raw })
-		if err != nil {
-			return nil, err
-		}
-		info, err := os.Stat(r.disk.Path(file.name))
-		inputs[i] = command.Input{Name: file.name, Content: content, Executable: err == nil && info.Mode()&0o100 != 0}
-	}
-	return inputs, nil
-}
-
 // probe runs a table's version command. What it prints is recorded if it is a short line with no path, and otherwise its hash.
-func (r *run) probe(n *node, files []inputFile) (string, error) {
+func (r *run) probe(n *node, files []*inputFile) (string, error) {
 	if err := r.allow(trust.Run(n.Version)); err != nil {
 		return "", n.At.Key("version").Wrap(err)
 	}
-	version, err := r.probes.do(manifest.Key(fmt.Sprintf("%q %q", n.Version, files)), func() (string, error) {
+	version, err := r.probes.do(manifest.Key(fmt.Sprintf("%q %q", n.Version, n.Inputs)), func() (string, error) {
 		inputs, err := r.commandInputs(files)
 		if err != nil {
 			return "", err

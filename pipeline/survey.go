@@ -27,18 +27,13 @@ type survey struct {
 	source   manifest.Inputs // what decides the source's rows, except other tables
 	steps    manifest.Inputs
 	defaults map[string]string
-	files    []inputFile
+	files    []*inputFile
 	err      error
 
 	missing bool           // its own private file or model is not here
 	absent  string         // why it, or a table that it reads, cannot be computed here
 	known   *sidecar.Table // what a record says came of these very inputs
 	reasons []string       // how it differs from its own figure's record
-}
-
-type inputFile struct {
-	name string
-	hash manifest.Hash
 }
 
 // versionLabel is the input that holds what a command's version probe printed.
@@ -77,6 +72,11 @@ func (r *run) survey(n *node) *survey {
 			s.known = &old
 		} else if other, ok := r.known().tables[key]; ok {
 			s.known = &other
+		}
+	}
+	if s.known != nil {
+		for _, file := range s.files {
+			file.content.Store(nil) // it is unlikely to be needed
 		}
 	}
 	s.reasons = append(n.changes(inputs), s.reasons...)
@@ -132,7 +132,7 @@ func prefixed(stage string, changes []string) []string {
 func (r *run) listInputs(n *node, s *survey) error {
 	if len(n.Steps) > 0 {
 		spec.Flatten(s.steps, "steps", n.Steps)
-		if err := addCode(s.steps, code.Module+"/figures/step"); err != nil {
+		if err := r.addCode(s.steps, code.Module+"/figures/step"); err != nil {
 			return err
 		}
 	}
@@ -146,16 +146,16 @@ func (r *run) listInputs(n *node, s *survey) error {
 		return err
 	case "file":
 		s.source["file"] = withoutFolders(n.File)
-		return errors.Join(r.listFiles(n, s, n.At.Key("file"), n.File), addCode(s.source, code.Module+"/figures/read"))
+		return errors.Join(r.listFiles(n, s, n.At.Key("file"), n.File), r.addCode(s.source, code.Module+"/figures/read"))
 	case "model":
-		return n.failure(n.listModel(s))
+		return n.failure(r.listModel(n, s))
 	case "command":
 		return r.listCommand(n, s)
 	}
 	return nil
 }
 
-func (n *node) listModel(s *survey) error {
+func (r *run) listModel(n *node, s *survey) error {
 	s.source["model"] = n.Model
 	if n.model == nil {
 		s.absent, s.defaults = fmt.Sprintf("the model %s is not in this refig", n.Model), n.fig.record.Tables[n.name].Defaults
@@ -169,7 +169,7 @@ func (n *node) listModel(s *survey) error {
 		}
 	}
 	n.listSweep(s)
-	return addCode(s.source, n.model.Package, code.Module+"/figures/sweep")
+	return r.addCode(s.source, n.model.Package, code.Module+"/figures/sweep")
 }
 
 func (n *node) listSweep(s *survey) {
@@ -197,7 +197,7 @@ func (n *node) listSweep(s *survey) {
 func (r *run) listCommand(n *node, s *survey) error {
 	s.source["command"] = withoutFolders(fmt.Sprintf("%q", n.Command))
 	n.listSweep(s)
-	err := addCode(s.source, code.Module+"/pipeline/command", code.Module+"/figures/read", code.Module+"/figures/sweep")
+	err := r.addCode(s.source, code.Module+"/pipeline/command", code.Module+"/figures/read", code.Module+"/figures/sweep")
 	for i, pattern := range n.Inputs {
 		err = errors.Join(err, r.listFiles(n, s, n.At.Key("inputs").Index(i), pattern))
 	}
@@ -228,15 +228,15 @@ func (r *run) listFiles(n *node, s *survey, at diag.Place, pattern string) error
 		return r.missingFile(at, pattern)
 	}
 	for _, name := range names {
-		sum, err := r.disk.Sum(name)
+		file, err := r.inputFile(name)
 		if err != nil {
 			return at.Wrap(err)
 		}
-		file := inputFile{name, sum.Raw}
+		hash := file.Raw
 		if n.File != "" {
-			file.hash = sum.Text
+			hash = file.Text
 		}
-		s.files, s.source[manifest.File+withoutFolders(name)] = append(s.files, file), string(file.hash)
+		s.files, s.source[manifest.File+withoutFolders(name)] = append(s.files, file), string(hash)
 	}
 	return at.Wrap(err)
 }

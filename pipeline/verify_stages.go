@@ -65,7 +65,7 @@ func (v *verifier) verifySidecar(s *sheet) {
 		return
 	}
 	content = disk.Text(content)
-	work := sidecar.WorkOf(s.inputs(""))
+	work := sidecar.WorkOf(v.sheetInputs(s, ""))
 	other := s.whole == nil && s.node.recoded() || otherCode(work.Inputs, entry.Inputs)
 	work = asRecorded(work, entry.Work)
 	want, wanted, slack := v.recompute(s)
@@ -173,7 +173,7 @@ func (v *verifier) verifyPicture() bool {
 // verifyClaims reports whether the claims hold, and have the values in the record.
 func (v *verifier) verifyClaims() bool {
 	f := v.fig
-	work, err := f.judgingWork(v.sheets)
+	work, err := v.judgingWork(f, v.sheets)
 	other := otherCode(work.Inputs, f.record.Judging.Inputs)
 	var claims []sidecar.Claim
 	if v.otherBuild = v.otherBuild || other; err == nil {

@@ -127,19 +127,19 @@ func Text(content []byte) []byte {
 }
 
 // Sum returns a file's sum, without reading it if it is certainly unchanged since an earlier run.
-func (r *Root) Sum(name string) (Sum, error) {
+// If it does read the file, it returns the content too.
+func (r *Root) Sum(name string) (sum Sum, content []byte, err error) {
 	now := r.look(name)
 	if past := r.past[name]; past.sum.Raw != "" && past.signature == string(now.appendTo(nil)) {
 		now.Sum = past.sum
 	} else {
-		content, err := r.read(name, now)
-		if err != nil {
-			return Sum{}, err
+		if content, err = r.read(name, now); err != nil {
+			return Sum{}, nil, err
 		}
 		now.Sum = SumOf(content)
 	}
 	r.note(name, now)
-	return now.Sum, nil
+	return now.Sum, content, nil
 }
 
 // List returns a folder's entries in order of name.

@@ -65,20 +65,6 @@ func (r *Root) note(name string, s sighting) {
 	r.seen[name] = s
 }
 
-// Watch makes a file part of what the run saw, without reading it.
-func (r *Root) Watch(name string) { r.look(name) }
-
-// Seen returns the names of the files and folders that were looked for, in no order.
-func (r *Root) Seen() []string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	names := make([]string, 0, len(r.seen))
-	for name := range r.seen {
-		names = append(names, name)
-	}
-	return names
-}
-
 // A trace is what is remembered of a file. Its signature is empty if it was not settled.
 type trace struct {
 	signature string

@@ -143,7 +143,7 @@ func (f *Folder) Check(file File) error {
 	if err := f.regular(file.Path); err != nil {
 		return err
 	}
-	sum, err := f.root.Sum(f.Path(file.Path))
+	sum, _, err := f.root.Sum(f.Path(file.Path))
 	if err == nil && !sum.Is(file.SHA256) {
 		err = fmt.Errorf("%s was %w", f.Path(file.Path), ErrAltered)
 	}
