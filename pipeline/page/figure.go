@@ -123,7 +123,23 @@ func (w *writer) claim(c sidecar.Claim, says string, inFull bool) {
 	} else if c.Expected == "" {
 		verdict = "reported"
 	}
-	w.put(`</td><td>{}</td><td>{}</td><td class="{}">{}</td></tr>`+"\n", cmp.Or(c.Text, "missing"), c.Expected, verdict, verdict)
+	w.put(`</td><td>{}</td><td>`, cmp.Or(c.Text, "missing"))
+	w.unbroken(c.Expected)
+	w.put(`</td><td class="{}">{}</td></tr>`+"\n", verdict, verdict)
+}
+
+// unbroken adds text whose lines end only between words, and never after ±. A browser would also end one within 3.3e-06.
+func (w *writer) unbroken(text string) {
+	for i, word := range strings.Split(strings.ReplaceAll(text, "± ", "±\u00a0"), " ") {
+		if i > 0 {
+			w.raw(" ")
+		}
+		if strings.Contains(word, "-") {
+			w.put(`<span class="word">{}</span>`, word)
+		} else {
+			w.put("{}", word)
+		}
+	}
 }
 
 // under returns rows of claims as a group below their figure's name.

@@ -26,8 +26,8 @@ var (
 const (
 	// Past manyFigures, the browser loads a figure and lays it out only as it comes into view.
 	manyFigures = 100
-	// Past manyClaims, the list of all claims starts folded.
-	manyClaims = 300
+	// Past manyClaims, the list of all claims starts folded, so that the first figure is in view. False ones are never folded.
+	manyClaims = 3
 )
 
 // An entry is one figure's share of the page.

@@ -87,6 +87,17 @@ func TestFalseClaimsComeFirst(t *testing.T) {
 	}
 }
 
+func TestALongListOfClaimsStartsFolded(t *testing.T) {
+	wantAll(t, index(t, samples(1)...), `<details class="prints" open><summary>All claims`)
+	wantAll(t, index(t, samples(manyClaims)...), `<details class="prints"><summary>All claims`)
+}
+
+func TestExpectedNumbersAreKeptWhole(t *testing.T) {
+	a := sample("a", "x")
+	a.Claims[0].Expected = "0.000381 ± 3.664e-05"
+	wantAll(t, index(t, a), "<td>0.000381 <span class=\"word\">±\u00a03.664e-05</span></td>")
+}
+
 func TestTrustIsAskedForDownstreamOfACommand(t *testing.T) {
 	a, b, c := sample("a.1", "x"), sample("b", "x"), sample("c", "x")
 	a.Tables["raw"].Inputs["command"] = `["sim"]`

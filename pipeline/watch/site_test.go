@@ -52,15 +52,15 @@ func TestSiteServesOnlyOutAndOnlyItsOwnPage(t *testing.T) {
 	}
 }
 
-// paper watches a project of several figures, and opens its page at the one named m.
-func paper(t testing.TB) (project, *browsertest.Tab) {
+// paper watches a project of m and some other figures, and opens its page at m.
+func paper(t testing.TB, others ...string) (project, *browsertest.Tab) {
 	files := map[string]string{"m.csv": rows(2), "configs/m.toml": config("file = 'm.csv'")}
-	for _, name := range []string{"a", "b", "x", "y"} {
+	for _, name := range others {
 		files["configs/"+name+".toml"] = config("values = { x = [1, 2], y = [3, 4] }")
 	}
 	p := watching(t, files)
 	tab := browsertest.Open(t, p.url)
-	tab.Want(`$$(".figure").length == 5 && $("main").dataset.build > ""`, "true")
+	tab.Want(`$("main").dataset.build && $$(".figure").length`, fmt.Sprint(len(files)-1))
 	tab.Eval(`$("#figure-m").scrollIntoView()`)
 	return p, tab
 }
@@ -73,7 +73,7 @@ func TestOpenPageFollowsSaves(t *testing.T) {
 		pixels = `(image => { if (!image.naturalWidth) return ""; const c = new OffscreenCanvas(200, 200).getContext("2d");
 			c.drawImage(image, 0, 0, 200, 200); return c.getImageData(0, 0, 200, 200).data.reduce((h, b) => h * 31 + b | 0) })($("#figure-m img"))`
 	)
-	p, tab := paper(t)
+	p, tab := paper(t, "a", "b", "x", "y")
 	tab.Eval(`$("#figure-m summary").click()`)
 	tab.Want(`$("#figure-m .rows tbody")?.textContent`, "111222")
 	tab.Want(pixels+` !== ""`, "true")
@@ -105,9 +105,17 @@ func TestOpenPageFollowsSaves(t *testing.T) {
 
 // BenchmarkSave times a save until the page has put the new picture, loaded, in its place.
 func BenchmarkSave(b *testing.B) {
-	p, tab := paper(b)
-	for i := 0; b.Loop(); i++ {
-		p.replace("configs/m.toml", fmt.Sprintf("caption = '%d'\nx.label = '%[1]d'\n", i)+config("file = 'm.csv'"))
-		tab.Want(`$("#figure-m img").complete && $("#figure-m figcaption")?.textContent`, fmt.Sprint(i))
+	for _, figures := range []int{5, 30, 1000} {
+		b.Run(fmt.Sprint(figures, " figures"), func(b *testing.B) {
+			others := make([]string, figures-1)
+			for i := range others {
+				others[i] = fmt.Sprint("other-", i)
+			}
+			p, tab := paper(b, others...)
+			for i := 0; b.Loop(); i++ {
+				p.replace("configs/m.toml", fmt.Sprintf("caption = '%d'\nx.label = '%[1]d'\n", i)+config("file = 'm.csv'"))
+				tab.Want(`$("#figure-m img").complete && $("#figure-m figcaption")?.textContent`, fmt.Sprint(i))
+			}
+		})
 	}
 }
