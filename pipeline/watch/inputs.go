@@ -42,7 +42,10 @@ func newInputs(root string) (*inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &inputs{root: root, watcher: watcher, changes: make(chan change), closed: make(chan struct{})}
+	in := &inputs{
+		root: root, watcher: watcher, changes: make(chan change), closed: make(chan struct{}),
+		paths: map[string]bool{}, listed: map[string]bool{}, folders: map[string]bool{},
+	}
 	go in.listen()
 	return in, nil
 }
@@ -56,7 +59,10 @@ func (in *inputs) close() {
 func (in *inputs) forget() {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.paths, in.listed, in.folders, in.failure = map[string]bool{}, map[string]bool{}, map[string]bool{}, nil
+	clear(in.paths)
+	clear(in.listed)
+	clear(in.folders)
+	in.failure = nil
 }
 
 // exclude names the folder that the build itself writes.
@@ -105,7 +111,9 @@ func (in *inputs) follow(path string) string {
 			return path
 		}
 	}
-	if in.paths[path] = err == nil && target != path; !in.paths[path] {
+	isLink = err == nil && target != path
+	in.paths[path] = isLink
+	if !isLink {
 		return path
 	}
 	return in.follow(target)
@@ -117,7 +125,8 @@ func (in *inputs) watch(folder string) {
 	}
 	in.folders[folder] = true
 	// A folder that is absent is watched for in its parent. One that cannot be read is the build's to report.
-	if err := in.watcher.Add(folder); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.ENOTDIR) {
+	err := in.watcher.Add(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.ENOTDIR) {
 		in.failure = fmt.Errorf("saves in %s will go unnoticed, because it cannot be watched: %w", folder, err)
 	}
 }
@@ -159,7 +168,8 @@ func (in *inputs) judge(event fsnotify.Event) (c change, matters bool) {
 	c = change{path: filepath.Clean(event.Name), settles: quiet}
 	_, c.outdates = in.paths[c.path]
 	name := filepath.Base(c.path)
-	scratch := strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") // no wildcard matches the one; the other is an editor's backup
+	// No wildcard matches a hidden file, and the other kind is an editor's backup.
+	scratch := strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~")
 	arrives := event.Has(fsnotify.Create) && in.listed[filepath.Dir(c.path)] && !scratch
 	if within(in.out, c.path) || event.Op == fsnotify.Chmod || !c.outdates && !arrives {
 		return c, false
@@ -168,5 +178,6 @@ func (in *inputs) judge(event fsnotify.Event) (c change, matters bool) {
 	if c.outdates && (err != nil || info.Mode().IsRegular() && info.Size() == 0) {
 		c.settles = patience
 	}
-	return c, err != nil || !info.IsDir() || event.Op != fsnotify.Write // Windows reports any write within a folder as one to it
+	writtenWithin := err == nil && info.IsDir() && event.Op == fsnotify.Write // Windows reports a write in a folder as one to it
+	return c, !writtenWithin
 }

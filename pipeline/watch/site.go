@@ -33,7 +33,7 @@ const eventsPath = "/.events"
 
 // A state is what an open page is told.
 type state struct {
-	Build    string    `json:"build"` // changes when one finishes
+	Build    string    `json:"build"` // changes when there is more to show
 	Building bool      `json:"building"`
 	Mistakes []mistake `json:"mistakes"`
 }
@@ -66,6 +66,9 @@ func (s *site) serve(out string) { s.update(func() { s.out = out }) }
 
 func (s *site) begin() { s.update(func() { s.state.Building = true }) }
 
+// refresh has the open pages take in what a build has published so far.
+func (s *site) refresh() { s.update(func() { s.state.Build = rand.Text() }) }
+
 func (s *site) finish(mistakes diag.List) {
 	finished := state{Build: rand.Text()}
 	for _, e := range mistakes {
@@ -83,13 +86,15 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Cross-Origin-Opener-Policy", "same-origin")
 	header.Set("Cross-Origin-Resource-Policy", "same-origin") // a preview is a script, which any site could otherwise load
 	isPage := r.URL.Path == "/" || r.URL.Path == "/"+sidecar.Page
+	fromOtherSite := strings.HasSuffix(r.Header.Get("Sec-Fetch-Site"), "-site")
+	followsLink := isPage && r.Header.Get("Sec-Fetch-Dest") == "document"
 	switch {
 	case !isLoopback(r.Host): // a site that has pointed its own name at this machine
 		http.Error(w, "refig watch answers only to localhost and 127.0.0.1", http.StatusForbidden)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		header.Set("Allow", "GET, HEAD")
 		http.Error(w, "refig watch only serves files", http.StatusMethodNotAllowed)
-	case strings.HasSuffix(r.Header.Get("Sec-Fetch-Site"), "-site") && (!isPage || r.Header.Get("Sec-Fetch-Dest") != "document"):
+	case fromOtherSite && !followsLink:
 		http.Error(w, "refig watch does not answer other sites", http.StatusForbidden)
 	case isPage:
 		s.servePage(w, r)
@@ -149,10 +154,11 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	nonce := rand.Text()
+	live := fmt.Sprintf("<style nonce=%q>%s</style>\n<script nonce=%[1]q>%[3]s</script>\n", nonce, liveStyle, liveScript)
 	frame = []byte(strings.NewReplacer(
 		"script-src ", "connect-src 'self'; script-src 'nonce-"+nonce+"' ",
 		"style-src ", "style-src 'nonce-"+nonce+"' ",
-		"</body>", fmt.Sprintf("<style nonce=%q>%s</style>\n<script nonce=%[1]q>%[3]s</script>\n</body>", nonce, liveStyle, liveScript),
+		"</body>", live+"</body>",
 	).Replace(string(frame)))
 	if file, err := s.open(sidecar.Page); err == nil {
 		defer file.Close()

@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/refig/refig/figures/diag"
@@ -20,15 +19,6 @@ import (
 
 // DefaultPort is where the page is served unless another port is asked for, or this one is taken.
 const DefaultPort = 7334
-
-const (
-	// One save is several events. A build starts once they have stopped for quiet.
-	quiet = 10 * time.Millisecond
-	// A file that is gone or empty is probably half saved, and is given patience to come back.
-	patience = 500 * time.Millisecond
-	// A file that is written without pause delays a build by longestWait at most.
-	longestWait = time.Second
-)
 
 // Options say what to watch.
 type Options struct {
@@ -57,23 +47,81 @@ func Run(ctx context.Context, options Options) error {
 	}
 	defer inputs.close()
 	options.Serving("http://" + listener.Addr().String() + "/")
-	loop(ctx, inputs.changes, func(ctx context.Context) {
-		site.begin()
-		inputs.forget()
-		report, err := options.Build(ctx, pipeline.BuildOptions{
-			Looking: inputs.add,
-			Opened:  func(out string) { inputs.exclude(out); site.serve(out) },
-		})
+	b := &builder{Options: options, inputs: inputs, site: site}
+	loop(ctx, inputs.changes, b.rebuild)
+	return nil
+}
+
+const (
+	// Past manyFigures, to find that the others are fresh takes longer than to build the one that was saved.
+	manyFigures = 100
+	// The browser has the machine to itself for headStart, before those others are looked at.
+	headStart = 150 * time.Millisecond
+)
+
+// A builder builds, and tells the open pages.
+type builder struct {
+	Options
+	inputs  *inputs
+	site    *site
+	figures []pipeline.Figure // as the last whole build reported them
+}
+
+// rebuild builds the project after some paths were saved. In a large one, the figures of saved configs are shown first.
+func (b *builder) rebuild(ctx context.Context, saved []string) {
+	b.site.begin()
+	if names := b.configured(saved); len(names) > 0 && len(b.figures) > manyFigures {
+		_, err := b.build(ctx, names)
 		if ctx.Err() != nil {
 			return
 		}
-		mistakes := diag.All(errors.Join(err, inputs.prune()))
-		if report != nil {
-			mistakes.Add(report.Errors())
+		if err != nil { // it would stop a whole build too
+			b.site.finish(diag.All(err))
+			return
 		}
-		site.finish(mistakes)
+		b.site.refresh()
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(headStart):
+		}
+	}
+	b.inputs.forget()
+	report, err := b.build(ctx, nil)
+	if ctx.Err() != nil {
+		return
+	}
+	mistakes := diag.All(errors.Join(err, b.inputs.prune()))
+	if report != nil {
+		b.figures = report.Figures
+		mistakes.Add(report.Errors())
+	}
+	b.site.finish(mistakes)
+}
+
+func (b *builder) build(ctx context.Context, names []string) (*pipeline.Report, error) {
+	return b.Build(ctx, pipeline.BuildOptions{
+		Names:   names,
+		Looking: b.inputs.add,
+		Opened: func(out string) {
+			b.inputs.exclude(out)
+			b.site.serve(out)
+		},
 	})
-	return nil
+}
+
+// configured returns the figures whose configs are among the paths, and are still there.
+func (b *builder) configured(paths []string) (names []string) {
+	for _, f := range b.figures {
+		config := filepath.Join(b.Root, filepath.FromSlash(f.Config))
+		if !slices.Contains(paths, config) {
+			continue
+		}
+		if _, err := os.Stat(config); err == nil {
+			names = append(names, f.Name)
+		}
+	}
+	return names
 }
 
 func listen(port int) (net.Listener, error) {
@@ -87,63 +135,4 @@ func listen(port int) (net.Listener, error) {
 		return listener, nil
 	}
 	return on(0)
-}
-
-// loop builds at once and after each change, one build at a time, until ctx ends.
-func loop(ctx context.Context, changes <-chan change, build func(context.Context)) {
-	var (
-		due       = time.NewTimer(0)
-		since     time.Time                // of the oldest change that no build has begun on
-		settled   = map[string]time.Time{} // when each changed path will have
-		wanted    bool                     // a build is due
-		running   chan struct{}            // closed when the build ends; nil if there is none
-		cancel    = func() {}
-		cancelled int  // builds in a row
-		outdated  bool // the running build has been cancelled
-	)
-	for {
-		select {
-		case <-ctx.Done():
-			if cancel(); running != nil {
-				<-running
-			}
-			return
-		case c := <-changes:
-			// Data that is written all the time, such as a log, must let some builds finish.
-			if c.outdates && running != nil && (cancelled == 0 || strings.EqualFold(filepath.Ext(c.path), ".toml")) {
-				outdated = true
-				cancel()
-			}
-			if since.IsZero() {
-				since = time.Now()
-			}
-			if time.Since(since) < longestWait {
-				wanted, settled[c.path] = false, time.Now().Add(c.settles)
-				due.Reset(time.Until(slices.MaxFunc(slices.Collect(maps.Values(settled)), time.Time.Compare)))
-			}
-		case <-due.C:
-			wanted = true
-		case <-running:
-			if cancelled++; !outdated {
-				cancelled = 0
-			}
-			running, outdated = nil, false
-		}
-		if wanted && running == nil {
-			wanted, since = false, time.Time{}
-			clear(settled)
-			running, cancel = start(ctx, build)
-		}
-	}
-}
-
-func start(ctx context.Context, build func(context.Context)) (chan struct{}, func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		defer cancel()
-		build(ctx)
-	}()
-	return done, cancel
 }

@@ -1,0 +1,49 @@
+package watch
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestLoop(t *testing.T) {
+	const ms = time.Millisecond
+	save := func(path string) change { return change{path, true, quiet} }
+	gone := change{"a.toml", true, patience}
+	for name, test := range map[string]struct {
+		changes map[time.Duration]change
+		want    string // each build takes 100 ms
+	}{
+		"a burst is one save":         {map[time.Duration]change{200 * ms: save("a.toml"), 205 * ms: save("b.csv")}, "0s-100ms 215ms-315ms"},
+		"a config cancels":            {map[time.Duration]change{50 * ms: save("a.toml"), 80 * ms: save("a.toml")}, "0s-50ms 60ms-80ms 90ms-190ms"},
+		"data cancels only once":      {map[time.Duration]change{50 * ms: save("a.csv"), 80 * ms: save("a.csv")}, "0s-50ms 60ms-160ms 160ms-260ms"},
+		"a new name does not cancel":  {map[time.Duration]change{50 * ms: {"new", false, quiet}}, "0s-100ms 100ms-200ms"},
+		"half a save is not built":    {map[time.Duration]change{200 * ms: gone, 201 * ms: save("b.csv"), 400 * ms: save("a.toml")}, "0s-100ms 410ms-510ms"},
+		"a removal is built, in time": {map[time.Duration]change{200 * ms: gone}, "0s-100ms 700ms-800ms"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var builds []string
+			changes, zero := make(chan change), time.Now()
+			for at, c := range test.changes {
+				time.AfterFunc(at, func() { changes <- c })
+			}
+			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+			defer cancel()
+			loop(ctx, changes, func(ctx context.Context, _ []string) {
+				began := time.Since(zero)
+				select {
+				case <-ctx.Done():
+				case <-time.After(100 * ms):
+				}
+				builds = append(builds, fmt.Sprint(began, "-", time.Since(zero)))
+			})
+			if !slices.Equal(builds, strings.Fields(test.want)) {
+				t.Errorf("%s: builds ran %v, want %s", name, builds, test.want)
+			}
+		})
+	}
+}
