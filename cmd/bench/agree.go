@@ -57,9 +57,11 @@ func compare(ours, theirs *csv.Reader, tolerance float64) error {
 		case row == 0:
 			header = b
 			for _, name := range header {
-				if places = append(places, slices.Index(a, name)); !slices.Contains(a, name) {
+				place := slices.Index(a, name)
+				if place < 0 {
 					return fmt.Errorf("the first has no column %q", name)
 				}
+				places = append(places, place)
 			}
 		}
 		for j, cell := range b {

@@ -23,7 +23,7 @@ func tabulate(results []result) string {
 		}
 		for i, peer := range r.peers {
 			ratio := r.sides[i+1].wall().Seconds() / r.sides[0].wall().Seconds()
-			row(title, ours, peer.name, r.sides[i+1].String(), figures(ratio)+"×", verdict(ratio, peer.goal))
+			row(title, ours, peer.name, r.sides[i+1].String(), brief(ratio)+"×", verdict(ratio, peer.goal))
 			title, ours = "", ""
 		}
 	}
@@ -42,9 +42,9 @@ func verdict(ratio, goal float64) string {
 
 // String gives the median time and memory.
 func (s samples) String() string {
-	text := figures(s.wall().Seconds()) + " s"
+	text := brief(s.wall().Seconds()) + " s"
 	if s.wall() < time.Second {
-		text = figures(s.wall().Seconds()*1000) + " ms"
+		text = brief(s.wall().Seconds()*1000) + " ms"
 	}
 	if s.memory() > 0 {
 		text += fmt.Sprintf(", %.0f MB", float64(s.memory())/1e6)
@@ -52,8 +52,8 @@ func (s samples) String() string {
 	return text
 }
 
-// figures spells x with no more digits than timings deserve.
-func figures(x float64) string {
+// brief spells x with no more digits than timings deserve.
+func brief(x float64) string {
 	switch {
 	case x < 1:
 		return fmt.Sprintf("%.2f", x)

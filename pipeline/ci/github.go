@@ -43,6 +43,7 @@ const oldCommand, oldCommandDefused = "##[", `##\u005b`
 // A Guard passes on whole lines, so changed that GitHub's runner takes none for a workflow command.
 type Guard struct{ Writer io.Writer }
 
+// Write passes on p, which must end where a line does.
 func (g Guard) Write(p []byte) (int, error) {
 	var safe []byte
 	for line := range bytes.Lines(p) {

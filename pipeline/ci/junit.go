@@ -37,7 +37,8 @@ func (o Outcome) JUnit() []byte {
 	for _, it := range o.items() {
 		c, p := testCase{Class: suite.Name, Name: it.name, File: it.file}, problem{Type: string(it.state)}
 		for _, f := range it.findings {
-			p.Message, p.Text = cmp.Or(p.Message, f.message), p.Text+strings.TrimPrefix(f.String()+": ", ": ")+f.message+"\n"
+			p.Message = cmp.Or(p.Message, f.message)
+			p.Text += strings.TrimPrefix(f.String()+": ", ": ") + f.message + "\n"
 			if f.File == c.File {
 				c.Line = cmp.Or(c.Line, f.Line)
 			}

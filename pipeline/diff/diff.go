@@ -2,7 +2,6 @@
 package diff
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +11,6 @@ import (
 	"slices"
 
 	"github.com/refig/refig/figures/spec"
-	"github.com/refig/refig/figures/table"
-	"github.com/refig/refig/figures/tablecsv"
 	"github.com/refig/refig/pipeline"
 	"github.com/refig/refig/pipeline/disk"
 	"github.com/refig/refig/pipeline/sidecar"
@@ -52,12 +49,6 @@ type Figure struct {
 	Before, After Picture
 }
 
-// A Claim is one whose value, printing or verdict moved. Each side is empty where there is no such claim.
-type Claim struct {
-	Name, Before, After string
-	False               bool // now
-}
-
 // A side is out/ at one time.
 type side struct {
 	records map[string]*sidecar.Record
@@ -94,7 +85,11 @@ func (r *revision) published(folder string) (side, error) {
 	if settings, err := spec.ParseSettings(content); err == nil {
 		folder = settings.Out
 	}
-	s := side{map[string]*sidecar.Record{}, map[string]error{}, func(name string) ([]byte, error) { return r.read(path.Join(folder, name)) }}
+	s := side{
+		records: map[string]*sidecar.Record{},
+		broken:  map[string]error{},
+		read:    func(name string) ([]byte, error) { return r.read(path.Join(folder, name)) },
+	}
 	names, err := r.list(path.Join(folder, "data"))
 	for _, name := range names {
 		if figure := sidecar.FigureOf("data/" + name); figure != "" && sidecar.RecordPath(figure) == "data/"+name {
@@ -170,66 +165,4 @@ func (d *Diff) compare(before, after side) {
 
 func (f *Figure) problem(name string, err error) {
 	f.Problems = append(f.Problems, fmt.Sprintf("%s cannot be compared: %v", name, err))
-}
-
-func (f *Figure) compareClaims(before, after []sidecar.Claim) {
-	name := func(c sidecar.Claim) string { return c.Name }
-	old, now := byName(before, name), byName(after, name)
-	for _, name := range keysOf(old, now) {
-		was, is := old[name], now[name]
-		printedAlike := was != nil && is != nil && was.Text == is.Text
-		show := func(c *sidecar.Claim) string {
-			if c == nil {
-				return ""
-			}
-			text := c.Text
-			if printedAlike && !bytes.Equal(was.Value, is.Value) {
-				text += " (" + string(c.Value) + ")"
-			}
-			if !c.Holds {
-				text += ", false"
-			}
-			return text
-		}
-		if c := (Claim{name, show(was), show(is), is != nil && !is.Holds}); c.Before != c.After {
-			f.Claims = append(f.Claims, c)
-		}
-	}
-}
-
-func (f *Figure) compareSidecars(before, after side, oldList, newList []sidecar.Sidecar) {
-	name := func(s sidecar.Sidecar) string { return s.Path }
-	old, now := byName(oldList, name), byName(newList, name)
-	for _, name := range keysOf(old, now) {
-		was, is := old[name], now[name]
-		change := Sidecar{Name: path.Base(name)}
-		switch {
-		case was == nil:
-			change.Shape = []string{"added, with " + size(is)}
-		case is == nil:
-			change.Shape = []string{"removed, with " + size(was)}
-		default:
-			a, b, err := loadBoth(before, after, was, is)
-			if err != nil {
-				f.problem(name, err)
-			} else if a != nil {
-				change.compare(a, b)
-			}
-		}
-		if len(change.Shape)+len(change.Columns) > 0 {
-			f.Sidecars = append(f.Sidecars, change)
-		}
-	}
-}
-
-// loadBoth returns a sidecar's rows on each side, or none if the files are the same.
-func loadBoth(before, after side, was, is *sidecar.Sidecar) (a, b *table.Table, err error) {
-	old, oldErr := before.read(was.Path)
-	now, err := after.read(is.Path)
-	if err = errors.Join(oldErr, err); err != nil || bytes.Equal(old, now) {
-		return nil, nil, err
-	}
-	a, oldErr = tablecsv.Decode(disk.Text(old), was.Columns)
-	b, err = tablecsv.Decode(disk.Text(now), is.Columns)
-	return a, b, errors.Join(oldErr, err)
 }

@@ -44,8 +44,10 @@ func (f *Figure) comparePictures(before, after side, oldFiles, newFiles []sideca
 		}
 		return Picture{path.Ext(names[0])[1:], disk.Text(content)}
 	}
-	switch f.Before, f.After = load(before, old), load(after, now); {
-	case len(old) > 0 && f.Before.Format == "", len(now) > 0 && f.After.Format == "", len(old)+len(now) == 0:
+	f.Before, f.After = load(before, old), load(after, now)
+	unreadable := len(old) > 0 && f.Before.Format == "" || len(now) > 0 && f.After.Format == ""
+	switch {
+	case unreadable, len(old)+len(now) == 0: // nothing can be said
 	case len(old) == 0:
 		f.Picture = Added
 	case len(now) == 0:

@@ -1,14 +1,18 @@
 package diff
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
-	"hash/maphash"
 	"math"
+	"path"
 	"strconv"
 	"strings"
 
 	"github.com/refig/refig/figures/formula"
 	"github.com/refig/refig/figures/table"
+	"github.com/refig/refig/figures/tablecsv"
+	"github.com/refig/refig/pipeline/disk"
 	"github.com/refig/refig/pipeline/sidecar"
 )
 
@@ -26,6 +30,43 @@ type Column struct {
 	Before, After string
 	By            string // "+0.02 (+4.1%)", for numbers
 	At            string // "row 12 (n = 45)"
+}
+
+func (f *Figure) compareSidecars(before, after side, oldList, newList []sidecar.Sidecar) {
+	name := func(s sidecar.Sidecar) string { return s.Path }
+	old, now := byName(oldList, name), byName(newList, name)
+	for _, name := range keysOf(old, now) {
+		was, is := old[name], now[name]
+		change := Sidecar{Name: path.Base(name)}
+		switch {
+		case was == nil:
+			change.Shape = []string{"added, with " + size(is)}
+		case is == nil:
+			change.Shape = []string{"removed, with " + size(was)}
+		default:
+			a, b, err := loadBoth(before, after, was, is)
+			if err != nil {
+				f.problem(name, err)
+			} else if a != nil {
+				change.compare(a, b)
+			}
+		}
+		if len(change.Shape)+len(change.Columns) > 0 {
+			f.Sidecars = append(f.Sidecars, change)
+		}
+	}
+}
+
+// loadBoth returns a sidecar's rows on each side, or none if the files are the same.
+func loadBoth(before, after side, was, is *sidecar.Sidecar) (a, b *table.Table, err error) {
+	old, oldErr := before.read(was.Path)
+	now, err := after.read(is.Path)
+	if err = errors.Join(oldErr, err); err != nil || bytes.Equal(old, now) {
+		return nil, nil, err
+	}
+	a, oldErr = tablecsv.Decode(disk.Text(old), was.Columns)
+	b, err = tablecsv.Decode(disk.Text(now), is.Columns)
+	return a, b, errors.Join(oldErr, err)
 }
 
 func size(s *sidecar.Sidecar) string {
@@ -55,7 +96,9 @@ func (s *Sidecar) compare(old, now *table.Table) {
 	kept, last, moved := 0, -1, false
 	for _, row := range from {
 		if row >= 0 {
-			kept, last, moved = kept+1, row, moved || row < last
+			kept++
+			moved = moved || row < last
+			last = row
 		}
 	}
 	if n := now.Len() - kept; n > 0 {
@@ -70,72 +113,13 @@ func (s *Sidecar) compare(old, now *table.Table) {
 	for j, p := range pairs {
 		if count, row := p.changes(from); count > 0 {
 			a, b := p.old.Value(from[row]), p.now.Value(row)
-			s.Columns = append(s.Columns, Column{p.now.Name, fmt.Sprint(count, " of ", kept), spell(a), spell(b), by(a, b), where(from[row], row, pairs[:min(j, max(keys, 1))])})
+			naming := pairs[:min(j, max(keys, 1))] // the keys, or else the first column, as far as they stand before this one
+			s.Columns = append(s.Columns, Column{
+				Name: p.now.Name, Cells: fmt.Sprint(count, " of ", kept),
+				Before: spell(a), After: spell(b), By: by(a, b), At: where(from[row], row, naming),
+			})
 		}
 	}
-}
-
-// align returns the old row behind each new one, or -1. A sidecar declares no key, so rows are matched by position,
-// by the first few columns, or by all: whichever leaves the fewest cells changed. It also returns how many columns that took.
-func align(pairs []pair, oldRows, newRows int) (best []int, keys int) {
-	const mostKeys = 4
-	old, now, seed, least := make([]uint64, oldRows), make([]uint64, newRows), maphash.MakeSeed(), math.MaxInt
-	for k := 0; k <= len(pairs) && least > 0; k++ {
-		if k > 0 {
-			mix(seed, old, pairs[k-1].old)
-			mix(seed, now, pairs[k-1].now)
-		}
-		if k < len(pairs) && (k > mostKeys || k == 0 && oldRows != newRows) { // once rows come and go, positions mean little
-			continue
-		}
-		from, kept := match(old, now)
-		cost := (oldRows + newRows - 2*kept) * len(pairs)
-		for _, p := range pairs {
-			count, _ := p.changes(from)
-			cost += count
-		}
-		if cost < least {
-			best, keys, least = from, k, cost
-		}
-	}
-	if keys == len(pairs) {
-		keys = 0
-	}
-	return best, keys
-}
-
-// mix adds a column to each row's hash.
-func mix(seed maphash.Seed, hashes []uint64, c *table.Column) {
-	for i := range hashes {
-		hashes[i] = hashes[i]*31 + maphash.Comparable(seed, plain(c.Value(i)))
-	}
-}
-
-// match pairs the rows that have the same hash, in order.
-func match(old, now []uint64) (from []int, kept int) {
-	first, next := map[uint64]int{}, make([]int, len(old)) // chains of rows, counted from 1
-	for i := len(old) - 1; i >= 0; i-- {
-		next[i], first[old[i]] = first[old[i]], i+1
-	}
-	from = make([]int, len(now))
-	for i, hash := range now {
-		if from[i] = first[hash] - 1; from[i] >= 0 {
-			first[hash] = next[from[i]]
-			kept++
-		}
-	}
-	return from, kept
-}
-
-// plain makes cells comparable with ==: all missing ones are alike, and so are 2 and 2.0.
-func plain(v table.Value) table.Value {
-	switch {
-	case v.Missing():
-		return table.Value{}
-	case v.Type == table.Integer && int64(float64(v.Int)) == v.Int:
-		return table.NumberValue(float64(v.Int))
-	}
-	return v
 }
 
 // changes counts the cells that differ, and returns the new row of the largest difference.
@@ -146,7 +130,8 @@ func (p pair) changes(from []int) (count, row int) {
 			continue
 		}
 		if a, b := p.old.Value(oldRow), p.now.Value(i); plain(a) != plain(b) {
-			if count++; count == 1 {
+			count++
+			if count == 1 {
 				row = i
 			}
 			if gap := math.Abs(b.Number() - a.Number()); gap > largest {

@@ -13,7 +13,8 @@ import (
 func (d *Diff) Summary() string {
 	counts, claims, pictures := map[State]int{Unchanged: d.Unchanged}, 0, 0
 	for _, f := range d.Figures {
-		if counts[f.State]++; f.State == Changed {
+		counts[f.State]++
+		if f.State == Changed {
 			claims += len(f.Claims)
 			if f.Picture != Unchanged && f.Picture != "" {
 				pictures++
@@ -58,7 +59,8 @@ func (d *Diff) Text() string {
 		for _, s := range f.Sidecars {
 			line("  data     %s", strings.TrimSuffix(s.Name+": "+strings.Join(s.Shape, ", "), ": "))
 			for _, c := range s.Columns {
-				line("             %s: %s → %s at %s; %s cells changed", c.Name, c.Before, strings.TrimSuffix(c.After+", "+c.By, ", "), c.At, c.Cells)
+				after := strings.TrimSuffix(c.After+", "+c.By, ", ")
+				line("             %s: %s → %s at %s; %s cells changed", c.Name, c.Before, after, c.At, c.Cells)
 			}
 		}
 		for _, problem := range f.Problems {

@@ -28,23 +28,11 @@ func newPaper(records []*sidecar.Record) *paper {
 }
 
 func (p *paper) entry(r *sidecar.Record) (e entry) {
-	const usualSize, usualRow = 4096, 256
+	const usualSize = 4096
 	w, id := make(writer, 0, usualSize), anchor(r.Figure)
 	w.put(`<section id="{}" class="figure" data-preview="{}"><h2><a href="#{}">{}</a></h2>`, id, link(pictureFile(r, ".js")), id, r.Figure)
 	w.picture(r, p.prose.html(r.Caption), len(p.records) > manyFigures)
-	if len(r.Claims) > 0 {
-		w.raw(claimsHead + "<tbody>\n")
-		e.claims = make(writer, 0, usualRow*len(r.Claims))
-		for _, c := range r.Claims {
-			says := p.prose.html(cmp.Or(c.Says, c.Name))
-			w.claim(c, says, true)
-			if e.claims.claim(c, says, false); !c.Holds {
-				e.falseClaims.claim(c, says, false)
-			}
-		}
-		w.raw("</tbody></table>")
-		e.claims, e.falseClaims = e.claims.under(r.Figure), e.falseClaims.under(r.Figure)
-	}
+	e.claims, e.falseClaims = p.claims(&w, r)
 	for _, s := range r.Sidecars {
 		w.data(s)
 	}
@@ -91,64 +79,6 @@ func (w *writer) picture(r *sidecar.Record, caption string, lazy bool) {
 		w.raw(`<figcaption class="caption" dir="auto">` + caption + "</figcaption>")
 	}
 	w.raw("</figure>\n")
-}
-
-const claimsHead = `<table class="claims"><thead><tr><th scope="col">Claim</th><th scope="col">Value</th><th scope="col">Expected</th><th scope="col">Verdict</th></tr></thead>`
-
-// claim adds a claim's row. says is markup.
-func (w *writer) claim(c sidecar.Claim, says string, inFull bool) {
-	w.raw(`<tr><td>` + says)
-	if inFull {
-		w.put(`<small><b>{}</b> <code>{}</code>`, c.Name, c.Formula)
-		if c.Where != "" {
-			w.put(` where <code>{}</code>`, c.Where)
-		}
-		if c.Sidecar != "" {
-			w.put(` in <a href="{}">{}</a>`, link(c.Sidecar), tableName(c.Sidecar))
-		}
-		if exact := string(c.Value); exact != c.Text && exact != "null" && !strings.HasPrefix(exact, `"`) {
-			w.put(` is {}`, exact)
-		}
-		if c.Source != "" {
-			w.put(`<br>Source: {}`, c.Source)
-		}
-		for _, note := range c.Notes {
-			w.put(`<br>{}`, note)
-		}
-		w.raw("</small>")
-	}
-	verdict := "holds"
-	if !c.Holds {
-		verdict = "false"
-	} else if c.Expected == "" {
-		verdict = "reported"
-	}
-	w.put(`</td><td>{}</td><td>`, cmp.Or(c.Text, "missing"))
-	w.unbroken(c.Expected)
-	w.put(`</td><td class="{}">{}</td></tr>`+"\n", verdict, verdict)
-}
-
-// unbroken adds text whose lines end only between words, and never after ±. A browser would also end one within 3.3e-06.
-func (w *writer) unbroken(text string) {
-	for i, word := range strings.Split(strings.ReplaceAll(text, "± ", "±\u00a0"), " ") {
-		if i > 0 {
-			w.raw(" ")
-		}
-		if strings.Contains(word, "-") {
-			w.put(`<span class="word">{}</span>`, word)
-		} else {
-			w.put("{}", word)
-		}
-	}
-}
-
-// under returns rows of claims as a group below their figure's name.
-func (w *writer) under(figure string) (group writer) {
-	if len(*w) > 0 {
-		group.put(`<tbody><tr><th colspan="4" scope="rowgroup"><a href="#{}">{}</a></th></tr>`+"\n", anchor(figure), figure)
-		group = append(append(group, *w...), "</tbody>"...)
-	}
-	return group
 }
 
 // tableName returns the part of a sidecar's path that follows its figure's name.

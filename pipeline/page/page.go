@@ -8,7 +8,6 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"runtime"
-	"slices"
 	"strconv"
 	"sync"
 	"unicode/utf8"
@@ -23,12 +22,8 @@ var (
 	script string
 )
 
-const (
-	// Past manyFigures, the browser loads a figure and lays it out only as it comes into view.
-	manyFigures = 100
-	// Past manyClaims, the list of all claims starts folded, so that the first figure is in view. False ones are never folded.
-	manyClaims = 3
-)
+// Past manyFigures, the browser loads a figure and lays it out only as it comes into view.
+const manyFigures = 100
 
 // An entry is one figure's share of the page.
 type entry struct {
@@ -49,12 +44,11 @@ func Index(records []*sidecar.Record) ([]byte, error) {
 	}
 	workers.Wait()
 
-	var w writer
 	size := 2 * (len(style) + len(script))
 	for _, e := range entries {
 		size += len(e.section) + len(e.claims) + len(e.falseClaims) + 100
 	}
-	w = slices.Grow(w, size)
+	w := make(writer, 0, size)
 	w.head(len(records) > manyFigures)
 	w.masthead(records)
 	w.contents(records)
@@ -75,12 +69,13 @@ func (w *writer) head(long bool) {
 		sum := sha256.Sum256([]byte(text))
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
+	policy := "default-src 'none'; script-src " + hash(script) + " 'strict-dynamic'; style-src " + hash(style) +
+		"; img-src 'self' file: data:; base-uri 'none'; form-action 'none'"
 	w.raw(`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ` + hash(script) + ` 'strict-dynamic'; style-src ` + hash(style) +
-		`; img-src 'self' file: data:; base-uri 'none'; form-action 'none'">
+<meta http-equiv="Content-Security-Policy" content="` + policy + `">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <title>Figures, data and claims</title>
@@ -93,30 +88,13 @@ func (w *writer) head(long bool) {
 	}
 }
 
-// A tally counts claims. One that expects nothing only reports a value.
-type tally struct{ claims, wrong, reported int }
-
-func tallyOf(records ...*sidecar.Record) (t tally) {
-	for _, r := range records {
-		for _, c := range r.Claims {
-			t.claims++
-			if !c.Holds {
-				t.wrong++
-			} else if c.Expected == "" {
-				t.reported++
-			}
-		}
-	}
-	return t
-}
-
 func (w *writer) masthead(records []*sidecar.Record) {
 	sidecars, t := 0, tallyOf(records...)
 	for _, r := range records {
 		sidecars += len(r.Sidecars)
 	}
-	w.put(`<section id="top"><p class="kicker">Supplementary material</p><h1>Figures, data and claims</h1><p class="tally"><span>{}</span> <span>{}</span>`,
-		count(len(records), "figure"), count(sidecars, "data table"))
+	w.raw(`<section id="top"><p class="kicker">Supplementary material</p><h1>Figures, data and claims</h1>`)
+	w.put(`<p class="tally"><span>{}</span> <span>{}</span>`, count(len(records), "figure"), count(sidecars, "data table"))
 	if checked := t.claims - t.reported; checked > 0 {
 		class := "holds"
 		if t.wrong > 0 {
@@ -127,11 +105,13 @@ func (w *writer) masthead(records []*sidecar.Record) {
 	if t.reported > 0 {
 		w.put(` <span>{} reported</span>`, count(t.reported, "value"))
 	}
-	w.raw(`</p><p>Each figure is drawn from the tables published with it, and each claim is a number in the paper’s text, computed from those tables. ` +
-		`This page shows what the authors’ build recorded. To recompute it all yourself, trusting no stored result, run this in the project’s folder:</p>`)
+	w.raw(`</p><p>Each figure is drawn from the tables published with it, ` +
+		`and each claim is a number in the paper’s text, computed from those tables. This page shows what the authors’ build recorded. ` +
+		`To recompute it all yourself, trusting no stored result, run this in the project’s folder:</p>`)
 	w.command("refig verify")
 	w.raw(`<p class="note" id="hint">Point at a figure to read its values, or select it and use the arrow keys.</p>`)
-	w.put(`<p class="files">For the whole paper: <a href="{}">checksums</a> <a href="{}">numbers for LaTeX</a> <button type="button" id="print">print</button></p></section>`+"\n", sidecar.Sums, sidecar.Numbers)
+	w.put(`<p class="files">For the whole paper: <a href="{}">checksums</a> <a href="{}">numbers for LaTeX</a> `, sidecar.Sums, sidecar.Numbers)
+	w.raw(`<button type="button" id="print">print</button></p></section>` + "\n")
 }
 
 func (w *writer) contents(records []*sidecar.Record) {
@@ -146,31 +126,4 @@ func (w *writer) contents(records []*sidecar.Record) {
 		w.raw("</a></li>\n")
 	}
 	w.raw(`</ul></nav><a id="back" href="#contents">Figures</a></section>` + "\n")
-}
-
-// summary lists the false claims, and then all.
-func (w *writer) summary(t tally, entries []entry) {
-	if t.claims == 0 {
-		return
-	}
-	list := func(rows func(*entry) writer) {
-		w.raw(claimsHead + "\n")
-		for i := range entries {
-			*w = append(*w, rows(&entries[i])...)
-		}
-		w.raw("</table>")
-	}
-	w.raw(`<section id="claims"><h2>Claims</h2>`)
-	if t.wrong > 0 {
-		w.put(`<div class="alarm"><h3 class="false">{}</h3>`, count(t.wrong, "false claim"))
-		list(func(e *entry) writer { return e.falseClaims })
-		w.raw("</div>")
-	}
-	open := " open"
-	if t.claims > manyClaims {
-		open = ""
-	}
-	w.put(`<details class="prints"{}><summary>All claims, by figure <span>{}</span></summary>`, open, grouped(t.claims))
-	list(func(e *entry) writer { return e.claims })
-	w.raw("</details></section>\n")
 }

@@ -13,10 +13,10 @@ import (
 
 // What a preview holds at most, so that it opens at once whatever the size of the tables.
 const (
-	MaxRows    = 500   // of a table
-	MaxColumns = 60    // of a table
-	MaxText    = 300   // bytes of a cell
-	MaxPoints  = 10000 // of all the series together
+	maxRows    = 500   // of a table
+	maxColumns = 60    // of a table
+	maxText    = 300   // bytes of a cell
+	maxPoints  = 10000 // of all the series together
 )
 
 // A Figure is what a preview is made from.
@@ -67,10 +67,12 @@ func Preview(f Figure) ([]byte, error) {
 }
 
 func excerptOf(path string, t *table.Table) excerpt {
-	columns := t.Columns[:min(len(t.Columns), MaxColumns)]
-	e := excerpt{Path: path, Rows: t.Len(), Width: len(t.Columns), Names: []string{}, Cells: make([][]string, min(t.Len(), MaxRows))}
+	columns := t.Columns[:min(len(t.Columns), maxColumns)]
+	e := excerpt{Path: path, Rows: t.Len(), Width: len(t.Columns), Names: []string{}, Cells: make([][]string, min(t.Len(), maxRows))}
 	for _, c := range columns {
-		if e.Names, e.Types = append(e.Names, c.Name), append(e.Types, c.Type); t.Len() > MaxRows {
+		e.Names = append(e.Names, c.Name)
+		e.Types = append(e.Types, c.Type)
+		if t.Len() > maxRows {
 			e.Extents = append(e.Extents, extent(c))
 		}
 	}
@@ -83,8 +85,9 @@ func excerptOf(path string, t *table.Table) excerpt {
 func cells(columns []*table.Column, row int) []string {
 	texts := make([]string, len(columns))
 	for i, c := range columns {
-		if texts[i] = c.Value(row).String(); len(texts[i]) > MaxText {
-			texts[i] = strings.ToValidUTF8(texts[i][:MaxText], "") + "…"
+		texts[i] = c.Value(row).String()
+		if len(texts[i]) > maxText {
+			texts[i] = strings.ToValidUTF8(texts[i][:maxText], "") + "…"
 		}
 	}
 	return texts
@@ -124,7 +127,8 @@ func (f Figure) traces() []trace {
 		total += len(t.Rows)
 	}
 	width, height := f.Drawing.Picture.Size()
-	stride, passed := (total+MaxPoints-1)/MaxPoints, 0
+	stride := (total + maxPoints - 1) / maxPoints // one point in so many is kept
+	passed := 0
 	for _, t := range f.Drawing.Traces {
 		out := trace{Name: t.Name, Table: f.Uses[t.Use], Columns: append([]string{}, t.Columns...)}
 		rows := f.Tables[out.Table]
@@ -133,11 +137,14 @@ func (f Figure) traces() []trace {
 			columns[i] = rows.Column(name)
 		}
 		for i, row := range t.Rows {
-			if passed++; (passed-1)%stride != 0 {
+			kept := passed%stride == 0
+			passed++
+			if !kept {
 				continue
 			}
-			out.Points = append(out.Points, [3]int{share(float64(t.At[i].X / width)), share(float64((height - t.At[i].Y) / height)), row})
-			if rows.Len() > MaxRows || len(rows.Columns) > MaxColumns {
+			x, y := t.At[i].X/width, (height-t.At[i].Y)/height
+			out.Points = append(out.Points, [3]int{share(float64(x)), share(float64(y)), row})
+			if rows.Len() > maxRows || len(rows.Columns) > maxColumns {
 				out.Cells = append(out.Cells, cells(columns, row))
 			}
 		}

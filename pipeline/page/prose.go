@@ -140,7 +140,8 @@ func (w *writer) letters(letters []letter) {
 		if l.r < utf8.RuneSelf || !unicode.Is(unicode.Mn, l.r) { // an accent stays with its letter
 			slant(l.glyph != nil && (l.glyph.Slant != 0 || strings.Contains(l.glyph.Font.Name, "Italic")))
 		}
-		if letters = letters[1:]; l.r > '>' || l.r == ' ' {
+		letters = letters[1:]
+		if l.r > '>' || l.r == ' ' { // these need no escaping
 			*w = utf8.AppendRune(*w, l.r)
 		} else {
 			w.put("{}", string(l.r))
@@ -159,7 +160,12 @@ func scriptAt(letters []letter) (inner, rest []letter) {
 	if letters[0].r == '(' {
 		depth := 0
 		end := slices.IndexFunc(letters, func(l letter) bool {
-			depth += strings.Count("(", string(l.r)) - strings.Count(")", string(l.r))
+			switch l.r {
+			case '(':
+				depth++
+			case ')':
+				depth--
+			}
 			return depth == 0
 		})
 		if end < 0 || first != nil { // then the brackets are the author's

@@ -60,7 +60,8 @@ func (w *writer) inputs(inputs manifest.Inputs) (files []sidecar.File) {
 			labels = append(labels, label)
 		}
 	}
-	if slices.Sort(typed); len(typed) > 0 {
+	slices.Sort(typed)
+	if len(typed) > 0 {
 		w.fact("typed in the config", strings.Join(typed, ", "))
 	}
 	slices.SortFunc(labels, func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) })
@@ -108,7 +109,8 @@ func (p *paper) runsCommand(r *sidecar.Record) bool {
 	runs = func(t sidecar.Table) bool {
 		for _, name := range t.Reads {
 			if other := p.records[owner(name)]; other != nil && !seen[name] {
-				if seen[name] = true; runs(other.Tables[strings.TrimPrefix(path.Ext(name), ".")]) {
+				seen[name] = true
+				if runs(other.Tables[strings.TrimPrefix(path.Ext(name), ".")]) {
 					return true
 				}
 			}

@@ -17,7 +17,9 @@ func (w *writer) raw(markup string) { *w = append(*w, markup...) }
 func (w *writer) put(markup string, texts ...string) {
 	for _, text := range texts {
 		before, after, _ := strings.Cut(markup, "{}")
-		*w, markup = append(append(*w, before...), html.EscapeString(text)...), after
+		w.raw(before)
+		w.raw(html.EscapeString(text))
+		markup = after
 	}
 	w.raw(markup)
 }

@@ -29,7 +29,8 @@ func DescribeModel(to io.Writer, m *model.Model) error {
 	for _, row := range paramRows(m) {
 		fmt.Fprintln(w, "  "+strings.Join(row, "\t"))
 	}
-	if fmt.Fprintln(w, "\nColumns, after those of swept parameters:"); m.Columns == nil {
+	fmt.Fprintln(w, "\nColumns, after those of swept parameters:")
+	if m.Columns == nil {
 		fmt.Fprintln(w, "  "+openColumns)
 	}
 	for _, row := range columnRows(m) {
@@ -73,7 +74,8 @@ func markdownText(text string) string {
 
 func paramRows(m *model.Model) (rows [][]string) {
 	if m.TakesInput {
-		rows = append(rows, []string{"input", "a table", presence(model.Param{Required: m.NeedsInput}), "the name of a table, written beside params"})
+		need := presence(model.Param{Required: m.NeedsInput})
+		rows = append(rows, []string{"input", "a table", need, "the name of a table, written beside params"})
 	}
 	for _, p := range m.Params {
 		rows = append(rows, []string{p.Name, domain(p), presence(p), p.Doc})

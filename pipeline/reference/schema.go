@@ -55,8 +55,10 @@ func FigureSchema(models []*model.Model) *Schema {
 		}
 	}
 	// An editor that follows no conditions, such as Taplo, can still offer the parameters of all models.
-	byModel, params := &Schema{}, t.Properties["params"]
-	t.Dependencies["model"], params.Properties = byModel, map[string]*Schema{}
+	params := t.Properties["params"]
+	params.Properties = map[string]*Schema{}
+	byModel := &Schema{}
+	t.Dependencies["model"] = byModel
 	for _, m := range models {
 		t.Properties["model"].Enum = append(t.Properties["model"].Enum, m.Name)
 		byModel.AllOf = append(byModel.AllOf, s.Definitions.ofModel(m))
@@ -165,9 +167,19 @@ func ofParam(p model.Param) *Schema {
 	types := map[table.Type]string{table.Number: "number", table.Integer: "integer", table.Bool: "boolean", table.Text: "string"}
 	s := &Schema{Enum: p.Enum, Type: []string{types[p.Type]}}
 	for _, b := range p.Bounds {
-		*map[string]**float64{"≥": &s.Min, ">": &s.Above, "≤": &s.Max, "<": &s.Below}[b.Relation] = &b.Limit
+		switch b.Relation {
+		case "≥":
+			s.Min = &b.Limit
+		case ">":
+			s.Above = &b.Limit
+		case "≤":
+			s.Max = &b.Limit
+		case "<":
+			s.Below = &b.Limit
+		}
 	}
-	if s = orFormula(s); p.List {
+	s = orFormula(s)
+	if p.List {
 		return oneOrMore(s)
 	}
 	return s

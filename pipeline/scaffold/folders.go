@@ -72,7 +72,8 @@ func (p *project) choose(usual, given string, ours func(folder string) bool) (st
 	const mostTries = 100
 	folder := usual
 	for n := 1; !usable(folder); n++ {
-		if folder = "figure-" + usual; n > 1 {
+		folder = "figure-" + usual
+		if n > 1 {
 			folder += fmt.Sprint("-", n)
 		}
 		if n > mostTries {
@@ -80,7 +81,7 @@ func (p *project) choose(usual, given string, ours func(folder string) bool) (st
 		}
 	}
 	if folder != usual {
-		p.Notes = append(p.Notes, fmt.Sprintf("%s already holds something else, so refig uses %s/.", usual, folder))
+		p.note("%s already holds something else, so refig uses %s/.", usual, folder)
 	}
 	return folder, nil
 }
@@ -123,6 +124,3 @@ func (p *project) mentions(name, text string) bool {
 	content, err := fs.ReadFile(p.root, name)
 	return err == nil && bytes.Contains(content, []byte(text))
 }
-
-// holdsNoWork reports whether the project will have its folder to itself.
-func (p *project) holdsNoWork() bool { return p.free(".") }

@@ -32,7 +32,8 @@ func (p *project) moduleFiles() (files []file, err error) {
 	} else {
 		files = []file{{"go.mod", moduleLine + "\ngo 1.26.0\n" + requirement}}
 		p.Next = append([]string{"go -C " + p.module + " mod tidy"}, p.Next...)
-		p.Notes = append(p.Notes, fmt.Sprintf("If Go cannot download refig, first point the module at a checkout of its source:\n  go -C %s mod edit -replace %s=/path/to/refig", p.module, code.Module))
+		p.note("If Go cannot download refig, first point the module at a checkout of its source:\n"+
+			"  go -C %s mod edit -replace %s=/path/to/refig", p.module, code.Module)
 	}
 	for _, name := range []string{"main.go", "walk.go", "walk_test.go"} {
 		files = append(files, file{name, template(name)})
@@ -57,7 +58,8 @@ func (p *project) requireCheckout() ([]file, error) {
 		return nil, err
 	}
 	target, err := p.checkoutFromModule()
-	replacement := fmt.Sprintf("\n// CI needs this folder too. Remove the line to use a published release.\nreplace %s => %q\n", code.Module, filepath.ToSlash(target))
+	replacement := "\n// CI needs this folder too. Remove the line to use a published release.\n" +
+		fmt.Sprintf("replace %s => %q\n", code.Module, filepath.ToSlash(target))
 	return []file{{"go.mod", moduleLine + libraries + requirement + replacement}, {"go.sum", string(sums)}}, err
 }
 

@@ -88,9 +88,14 @@ func (p *project) files() ([]file, error) {
 		if err != nil {
 			return nil, err
 		}
-		files, refig = append(files, module...), p.ownRefig()
+		files = append(files, module...)
+		refig = p.ownRefig()
 	}
 	return append(files, p.workflow(refig)), nil
+}
+
+func (p *project) note(format string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 }
 
 func (p *project) exampleData() string { return path.Join(p.Configs, "data", "example.csv") }
@@ -116,7 +121,7 @@ func template(name string, oldNew ...string) string {
 }
 
 func (p *project) write(files []file) error {
-	alone := p.holdsNoWork()
+	alone := p.free(".") // the project has its folder to itself
 	if err := os.MkdirAll(p.Dir, 0o777); err != nil {
 		return err
 	}

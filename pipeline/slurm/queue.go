@@ -42,7 +42,8 @@ func (c *Cluster) wait(ctx context.Context, name string, tell func(string)) erro
 		q.polling, q.jobs = true, map[string]*job{}
 		go c.poll()
 	}
-	q.jobs[name], q.newest = j, time.Now()
+	q.jobs[name] = j
+	q.newest = time.Now()
 	q.Unlock()
 	select {
 	case err := <-j.ended:
@@ -61,7 +62,8 @@ func (c *Cluster) poll() {
 	for asked, answered := time.Now(), time.Now(); ; {
 		time.Sleep(shortestPoll)
 		q.Lock()
-		names, due := slices.Sorted(maps.Keys(q.jobs)), time.Since(asked) >= min(time.Since(q.newest)/10, longestPoll)
+		names := slices.Sorted(maps.Keys(q.jobs))
+		due := time.Since(asked) >= min(time.Since(q.newest)/10, longestPoll)
 		q.polling = len(names) > 0
 		q.Unlock()
 		if len(names) == 0 {
@@ -70,8 +72,10 @@ func (c *Cluster) poll() {
 		if !due {
 			continue
 		}
-		listing, err := c.call(context.Background(), "", "squeue", "--noheader", "--all", user(), "--name="+strings.Join(names, ","), "--format=%j %T %r")
-		if asked = time.Now(); err == nil {
+		listing, err := c.call(context.Background(), "", "squeue",
+			"--noheader", "--all", user(), "--name="+strings.Join(names, ","), "--format=%j %T %r")
+		asked = time.Now()
+		if err == nil {
 			answered = asked
 		}
 		q.update(names, listing, err, time.Since(answered) > longestOutage)

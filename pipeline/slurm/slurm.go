@@ -113,7 +113,8 @@ func (c *Cluster) readArraySize() (int, error) {
 		return 0, err
 	}
 	var sizes []int
-	for _, match := range regexp.MustCompile(`(?i)\b(?:MaxArraySize|max_array_tasks) *= *(\d{1,9})`).FindAllStringSubmatch(config, -1) {
+	limit := regexp.MustCompile(`(?i)\b(?:MaxArraySize|max_array_tasks) *= *(\d{1,9})`)
+	for _, match := range limit.FindAllStringSubmatch(config, -1) {
 		size, _ := strconv.Atoi(match[1]) // it is a few digits
 		sizes = append(sizes, size)
 	}
