@@ -55,7 +55,7 @@ func Pow(x, y float64) float64 {
 	switch {
 	case y == 2:
 		return float64(x * x)
-	case x == 0 || x == 1 || x-x != 0 || y-y != 0: // these results are exact in package math
+	case x == 0 || x == 1 || !Finite(x) || !Finite(y): // these results are exact in package math
 		return math.Pow(x, y)
 	case x < 0 && !whole:
 		return math.NaN()

@@ -20,7 +20,7 @@ func Pow10(n int) float64 {
 // Round returns x rounded to a number of significant digits, at least one: the number that strconv would print
 // at that precision. Where that is too large for a float64, it returns x.
 func Round(x float64, digits int) float64 {
-	if x == 0 || x-x != 0 || digits >= 17 {
+	if x == 0 || !Finite(x) || digits >= 17 {
 		return x
 	}
 	digits = max(digits, 1)

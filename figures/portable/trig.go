@@ -72,7 +72,7 @@ func sine(quarters int64, r wide) float64 {
 // reduceAngle writes x as quarters × π/2 + r, but for whole turns.
 func reduceAngle(x float64) (quarters int64, r wide) {
 	switch {
-	case x-x != 0:
+	case !Finite(x):
 		return 0, wide{hi: math.NaN()}
 	case math.Abs(x) > 0x1p40:
 		return reduceHugeAngle(x)
@@ -128,7 +128,7 @@ func Atan(x float64) float64 {
 
 // Atan2 returns the angle of the point (x, y), from −π to π.
 func Atan2(y, x float64) float64 {
-	if x == 0 || y == 0 || x-x != 0 || y-y != 0 { // these results are constants in package math
+	if x == 0 || y == 0 || !Finite(x) || !Finite(y) { // these results are constants in package math
 		return math.Atan2(y, x)
 	}
 	angle := Atan(math.Abs(y / x))

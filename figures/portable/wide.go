@@ -1,9 +1,3 @@
-// Package portable holds the numerical functions whose results must be the same bits on every CPU.
-//
-// Package math makes no such promise: it has assembly for some processors, and the compiler fuses x*y+z on others.
-// Here every product is rounded by an explicit conversion, or fused by [math.FMA], which is exact everywhere.
-// Results are within about two units in the last place, and special cases are those of package math.
-// Its Sqrt, Abs, Floor, Round, Mod, Frexp and Ldexp are exact, and so need no counterpart.
 package portable
 
 import "math"
@@ -49,17 +43,4 @@ func polynomial(x float64, c []float64) float64 {
 		sum = float64(sum*square) + (c[i-1] + float64(c[i]*x))
 	}
 	return sum
-}
-
-// Sum returns the sum of the values, as if added in twice the precision and then rounded.
-func Sum(values []float64) float64 {
-	var sum, lost float64
-	for _, x := range values {
-		s := exactSum(sum, x)
-		sum, lost = s.hi, lost+s.lo
-	}
-	if math.IsNaN(lost) { // an infinite sum has no rounding error
-		return sum
-	}
-	return sum + lost
 }

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math"
-	"math/big"
 	"math/rand/v2"
 	"testing"
 )
@@ -38,31 +37,6 @@ func agree(t *testing.T, name string, f, want func(float64) float64, lo, hi int,
 	for _, x := range xs {
 		if ulps(f(x), want(x)) > tolerance {
 			t.Fatalf("%s(%v) = %v, want %v", name, x, f(x), want(x))
-		}
-	}
-}
-
-func TestSum(t *testing.T) {
-	r := stream()
-	values, exact := make([]float64, 10_000), new(big.Float).SetPrec(300)
-	for i := range values {
-		values[i] = sample(r, -20, 20)
-		exact.Add(exact, big.NewFloat(values[i]))
-	}
-	want, _ := exact.Float64()
-	for _, c := range []struct {
-		values []float64
-		want   float64
-	}{
-		{values, want},
-		{nil, 0},
-		{[]float64{1, 1e100, 1, -1e100}, 2},
-		{[]float64{1, math.Inf(-1), 2}, math.Inf(-1)},
-		{[]float64{1e308, 1e308}, math.Inf(1)},
-		{[]float64{1, math.NaN()}, math.NaN()},
-	} {
-		if got := Sum(c.values); ulps(got, c.want) != 0 {
-			t.Errorf("Sum of %d values = %v, want %v", len(c.values), got, c.want)
 		}
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/refig/refig/figures/models/vector"
 	"github.com/refig/refig/figures/random"
 )
 
@@ -31,20 +34,20 @@ func (d *Draw) reduce(whole bool) *chain {
 		return &chain{slices.Repeat([]float64{math.Sqrt(d.energy[0])}, n), make([]float64, n)}
 	}
 	u, v := slices.Clone(d.s), make([]float64, n)
-	scale(u, 1/math.Sqrt(d.ss))
+	floats.Scale(1/math.Sqrt(d.ss), u)
 	c, basis, restarts := &chain{}, [][]float64{u}, random.New(0)
 	for beta, residual := 0.0, 1.0; ; basis = append(basis, u) {
-		scale(v, -beta)
+		floats.Scale(-beta, v)
 		d.factor.addTransposeTimes(v, u)
 		alpha := norm(v)
-		scale(v, 1/alpha)
+		floats.Scale(1/alpha, v)
 		c.alpha, c.beta = append(c.alpha, alpha), append(c.beta, beta)
 		if len(basis) == n {
 			return c
 		}
 
 		u = slices.Clone(u)
-		scale(u, -alpha)
+		floats.Scale(-alpha, u)
 		d.factor.addTimes(u, v)
 		beta = orthonormalise(u, basis)
 		if residual *= beta / alpha; !whole && residual < converged {
@@ -64,17 +67,16 @@ func orthonormalise(u []float64, basis [][]float64) float64 {
 		before, rest := length, basis
 		for ; len(rest) >= 4; rest = rest[4:] {
 			along := four(rest).times(u)
-			scale(along[:], -1)
-			four(rest).addTo(u, along)
+			four(rest).addTo(u, [4]float64{-along[0], -along[1], -along[2], -along[3]})
 		}
 		for _, b := range rest {
-			addScaled(u, -dot(u, b), b)
+			vector.AddScaled(u, -vector.Dot(u, b), b)
 		}
 		if length = norm(u); length >= 0.7*before {
 			break
 		}
 	}
-	scale(u, 1/length)
+	floats.Scale(1/length, u)
 	return length
 }
 

@@ -1,10 +1,14 @@
 package draw
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/refig/refig/figures/models/internal/expect"
+)
 
 func TestShortChainLosesNothing(t *testing.T) {
 	for _, d0 := range []int{300, 600, 5000, 1e9} {
-		d := must(New(Design{200, d0, Randomness{Seed: 2}}))
+		d := expect.Must(New(Design{200, d0, Randomness{Seed: 2}}))
 		if steps := len(d.short().alpha); steps >= 120 {
 			t.Errorf("d0 = %d took %d steps", d0, steps)
 		}

@@ -11,14 +11,13 @@ package draw
 
 import (
 	"math"
-	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/lapack/lapack64"
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/spike/ray"
+	"github.com/refig/refig/figures/models/vector"
 	"github.com/refig/refig/figures/random"
 )
 
@@ -90,7 +89,7 @@ func New(design Design) (*Draw, error) {
 		if design.Directions != Stylized {
 			factor[i] = append(normals(directions, i), math.Sqrt(directions.ChiSquare(float64(design.D0-i))))
 		}
-		scale(factor[i], math.Sqrt(energy[i]/dot(factor[i], factor[i])))
+		floats.Scale(math.Sqrt(energy[i]/vector.Dot(factor[i], factor[i])), factor[i])
 	}
 	return newDraw(design.D0, s, energy, factor), nil
 }
@@ -104,51 +103,9 @@ func normals(rng *random.Stream, n int) []float64 {
 	return xs
 }
 
-// Limits on the data of [FromData].
-const (
-	minIndependence = 1e-8 // the sine of the angle between an example's nuisance and the span of the earlier ones
-	maxMagnitude    = 1e50 // of a squared length, and of its inverse
-)
-
-// FromData returns the training set with labels s and a nuisance vector in each row of z.
-// The rows must be independent, so there can be no more of them than columns.
-func FromData(s []float64, z mat.Matrix) (*Draw, error) {
-	n, d0 := z.Dims()
-	switch ss := dot(s, s); {
-	case n != len(s) || n < 1 || n > MaxExamples:
-		return nil, model.Errorf("input", "the input must have from 1 to %d examples, each with a label, not %d with %d labels", MaxExamples, n, len(s))
-	case n > d0:
-		return nil, model.Errorf("input", "the input has more examples (%d) than nuisance coordinates (%d)", n, d0)
-	case !moderate(ss):
-		return nil, model.Errorf("input", "the input's labels have squared length %g, which must be from %g to %g", ss, 1/maxMagnitude, maxMagnitude)
-	}
-	lq := mat.DenseCopyOf(z)
-	energy := make([]float64, n)
-	for i := range energy {
-		if energy[i] = dot(lq.RawRowView(i), lq.RawRowView(i)); !moderate(energy[i]) {
-			return nil, model.Errorf("input", "example %d of the input has nuisance of squared length %g, which must be from %g to %g", i+1, energy[i], 1/maxMagnitude, maxMagnitude)
-		}
-	}
-
-	// Factoring z itself, and not zzᵀ, keeps twice the digits.
-	tau, size := make([]float64, n), []float64{0}
-	lapack64.Gelqf(lq.RawMatrix(), tau, size, -1)
-	lapack64.Gelqf(lq.RawMatrix(), tau, make([]float64, int(size[0])), int(size[0]))
-	factor := make(triangle, n)
-	for i := range factor {
-		factor[i] = slices.Clone(lq.RawRowView(i)[:i+1])
-		if math.Abs(factor[i][i]) < minIndependence*math.Sqrt(energy[i]) {
-			return nil, model.Errorf("input", "the nuisance of example %d of the input repeats or combines earlier ones, so W has no inverse", i+1)
-		}
-	}
-	return newDraw(d0, slices.Clone(s), energy, factor), nil
-}
-
-func moderate(x float64) bool { return 1/maxMagnitude <= x && x <= maxMagnitude }
-
 func newDraw(d0 int, s, energy []float64, factor triangle) *Draw {
 	white := factor.solve(s)
-	d := &Draw{d0: d0, s: s, factor: factor, energy: energy, ss: dot(s, s), q: dot(white, white)}
+	d := &Draw{d0: d0, s: s, factor: factor, energy: energy, ss: vector.Dot(s, s), q: vector.Dot(white, white)}
 	d.short = sync.OnceValue(func() *chain { return d.reduce(false) })
 	d.whole = sync.OnceValue(func() *chain { return d.reduce(true) })
 	return d

@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -12,29 +11,13 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/models/internal/expect"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func errorOf[T any](_ T, err error) error { return err }
 
 func near(t *testing.T, name string, got, want, relative float64) {
 	t.Helper()
 	if !scalar.EqualWithinAbsOrRel(got, want, 1e-20, relative) {
 		t.Errorf("%s = %v, want %v", name, got, want)
-	}
-}
-
-func blames(t *testing.T, param string, err error) {
-	t.Helper()
-	if wrong, ok := errors.AsType[*model.ParamError](err); !ok || wrong.Param != param {
-		t.Errorf("got %v, want an error about %s", err, param)
 	}
 }
 
@@ -95,7 +78,7 @@ func times(a mat.Matrix, v mat.Vector) *mat.VecDense {
 
 func solve(a mat.Matrix, b mat.Vector) *mat.VecDense {
 	var x mat.VecDense
-	return must(&x, x.SolveVec(a, b))
+	return expect.Must(&x, x.SolveVec(a, b))
 }
 
 func nearFit(t *testing.T, got, want Fit, relative float64) {
@@ -112,9 +95,9 @@ func eachCase(t *testing.T, check func(*testing.T, *Draw, *space)) {
 		n, d0 := size[0], size[1]
 		s, z := gaussian(rand.New(rand.NewPCG(1, uint64(d0))), n, min(d0, 400))
 		for _, gamma := range []float64{0.3, 1, 1.5, 30} {
-			t.Run(fmt.Sprint(size, gamma, "given"), func(t *testing.T) { check(t, must(FromData(s, z)), newSpace(s, z, gamma)) })
+			t.Run(fmt.Sprint(size, gamma, "given"), func(t *testing.T) { check(t, expect.Must(FromData(s, z)), newSpace(s, z, gamma)) })
 			for _, r := range switches(int64(d0)) {
-				d, z := must(New(Design{n, d0, r})), mat.NewDense(n, n, nil)
+				d, z := expect.Must(New(Design{n, d0, r})), mat.NewDense(n, n, nil)
 				for i, row := range d.factor {
 					copy(d.factor.under(i, z.RawRowView(i)), row)
 				}
@@ -130,8 +113,8 @@ func TestBartlettDrawsHaveTheLawOfGaussianMatrices(t *testing.T) {
 		rng, n, d0 := rand.New(rand.NewPCG(2, 3)), size[0], size[1]
 		var samples [2][4][]float64
 		for seed := range int64(draws) {
-			for side, d := range []*Draw{must(New(Design{n, d0, Randomness{Seed: seed}})), must(FromData(gaussian(rng, n, d0)))} {
-				spectrum := must(d.Spectrum())
+			for side, d := range []*Draw{expect.Must(New(Design{n, d0, Randomness{Seed: seed}})), expect.Must(FromData(gaussian(rng, n, d0)))} {
+				spectrum := expect.Must(d.Spectrum())
 				for i, x := range []float64{d.q, d.gram()[0][n-1], spectrum[0].Value, spectrum[n-1].Value} {
 					samples[side][i] = append(samples[side][i], x)
 				}
@@ -152,7 +135,7 @@ func TestASwitchChangesOnlyItsOwnPart(t *testing.T) {
 	cosine := func(d *Draw) float64 { return d.gram()[2][4] / math.Sqrt(d.energy[2]*d.energy[4]) }
 	for _, one := range switches(3) {
 		for _, other := range switches(3) {
-			a, b := must(New(Design{5, 20, one})), must(New(Design{9, 20, other}))
+			a, b := expect.Must(New(Design{5, 20, one})), expect.Must(New(Design{9, 20, other}))
 			same := [3]bool{slices.Equal(a.s, b.s[:5]), slices.Equal(a.energy, b.energy[:5]), math.Abs(cosine(a)-cosine(b)) < 1e-14}
 			if same != [3]bool{one.Signal == other.Signal, one.Lengths == other.Lengths, one.Directions == other.Directions} {
 				t.Errorf("%v and %v agree in %v", one, other, same)
@@ -162,19 +145,19 @@ func TestASwitchChangesOnlyItsOwnPart(t *testing.T) {
 }
 
 func TestErrorsNameTheParameter(t *testing.T) {
-	d, spike := must(New(Design{N: 3, D0: 5})), Spike{2}
-	blames(t, "n", errorOf(New(Design{N: 6, D0: 5})))
-	blames(t, "n", errorOf(New(Design{N: MaxExamples + 1, D0: 1e6})))
-	blames(t, "lengths", errorOf(New(Design{1, 5, Randomness{Lengths: "fixed"}})))
-	blames(t, "gamma", errorOf(d.Landmarks(Spike{})))
-	blames(t, "gamma", errorOf(d.Points(Spike{-1})))
-	blames(t, "r", errorOf(d.Ray(RayParams{spike, math.Inf(1)})))
-	blames(t, "cap", errorOf(d.Frontier(FrontierParams{spike, -1, ""})))
-	blames(t, "cap_on", errorOf(d.Frontier(FrontierParams{spike, 1, "test"})))
-	blames(t, "lambda", errorOf(d.Ridge(RidgeParams{spike, math.NaN()})))
-	blames(t, "factor", errorOf(d.SGD(SGDParams{spike, 0, 1})))
-	blames(t, "passes", errorOf(d.SGD(SGDParams{spike, 1, MaxUpdates})))
-	blames(t, "n", errorOf(must(New(Design{MaxGram + 1, 1e6, allStylized})).Gram()))
+	d, spike := expect.Must(New(Design{N: 3, D0: 5})), Spike{2}
+	expect.Blames(t, "n", expect.ErrorOf(New(Design{N: 6, D0: 5})))
+	expect.Blames(t, "n", expect.ErrorOf(New(Design{N: MaxExamples + 1, D0: 1e6})))
+	expect.Blames(t, "lengths", expect.ErrorOf(New(Design{1, 5, Randomness{Lengths: "fixed"}})))
+	expect.Blames(t, "gamma", expect.ErrorOf(d.Landmarks(Spike{})))
+	expect.Blames(t, "gamma", expect.ErrorOf(d.Points(Spike{-1})))
+	expect.Blames(t, "r", expect.ErrorOf(d.Ray(RayParams{spike, math.Inf(1)})))
+	expect.Blames(t, "cap", expect.ErrorOf(d.Frontier(FrontierParams{spike, -1, ""})))
+	expect.Blames(t, "cap_on", expect.ErrorOf(d.Frontier(FrontierParams{spike, 1, "test"})))
+	expect.Blames(t, "lambda", expect.ErrorOf(d.Ridge(RidgeParams{spike, math.NaN()})))
+	expect.Blames(t, "factor", expect.ErrorOf(d.SGD(SGDParams{spike, 0, 1})))
+	expect.Blames(t, "passes", expect.ErrorOf(d.SGD(SGDParams{spike, 1, MaxUpdates})))
+	expect.Blames(t, "n", expect.ErrorOf(expect.Must(New(Design{MaxGram + 1, 1e6, allStylized})).Gram()))
 
 	for _, c := range []struct{ s, z []float64 }{
 		{[]float64{1}, []float64{1, 0, 0, 1}},
@@ -185,6 +168,6 @@ func TestErrorsNameTheParameter(t *testing.T) {
 		{[]float64{1, 1}, []float64{1, 2, 3, math.NaN()}},
 		{[]float64{1, 1}, []float64{1, 2, 3, 1e200}},
 	} {
-		blames(t, "input", errorOf(FromData(c.s, mat.NewDense(2, len(c.z)/2, c.z))))
+		expect.Blames(t, "input", expect.ErrorOf(FromData(c.s, mat.NewDense(2, len(c.z)/2, c.z))))
 	}
 }

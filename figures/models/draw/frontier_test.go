@@ -6,7 +6,10 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 // barrier minimises test under train ≤ limit by the interior-point method, which knows nothing of α(μ).
@@ -42,25 +45,25 @@ func (p *space) barrier(limit float64) Fit {
 func TestFrontierMatchesAGeneralSolver(t *testing.T) {
 	eachCase(t, func(t *testing.T, d *Draw, p *space) {
 		spike := Spike{p.gamma}
-		marks := must(d.Landmarks(spike))
-		if got := must(d.Frontier(FrontierParams{spike, 0, ""})); got.Train != 0 || got.TrainRaw != 0 || math.Abs(got.Test-marks.TestInterp) > 1e-15 {
+		marks := expect.Must(d.Landmarks(spike))
+		if got := expect.Must(d.Frontier(FrontierParams{spike, 0, ""})); got.Train != 0 || got.TrainRaw != 0 || math.Abs(got.Test-marks.TestInterp) > 1e-15 {
 			t.Errorf("cap 0 gave %+v", got)
 		}
-		if got := must(d.Frontier(FrontierParams{spike, 1e9, ""})); got.Test != marks.TestBest {
+		if got := expect.Must(d.Frontier(FrontierParams{spike, 1e9, ""})); got.Test != marks.TestBest {
 			t.Errorf("a loose cap gave %+v", got)
 		}
 		for _, limit := range []float64{1e-40, 1e-300, 5e-324} {
-			near(t, "test under a tiny cap", must(d.Frontier(FrontierParams{spike, limit, ""})).Test, marks.TestInterp, 1e-10)
+			near(t, "test under a tiny cap", expect.Must(d.Frontier(FrontierParams{spike, limit, ""})).Test, marks.TestInterp, 1e-10)
 		}
 		if p.gamma == 1 {
 			return
 		}
 		limit := 0.3 * marks.TrainBest
-		got, want := must(d.Frontier(FrontierParams{spike, limit, ""})), p.barrier(limit)
+		got, want := expect.Must(d.Frontier(FrontierParams{spike, limit, ""})), p.barrier(limit)
 		if !(math.Abs(got.Test-want.Test) < 1e-9 && math.Abs(got.R-want.R) < 1e-6 && got.Train == limit) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
-		nearFit(t, must(d.Frontier(FrontierParams{spike, got.TrainRaw, "raw"})), got, 1e-12)
+		nearFit(t, expect.Must(d.Frontier(FrontierParams{spike, got.TrainRaw, "raw"})), got, 1e-12)
 	})
 }
 
@@ -91,7 +94,7 @@ func (p *space) leastAtZeroGap() float64 {
 			direction[i] = center[i] + rng.NormFloat64()*math.Exp(-float64(try)/300)
 		}
 		if test := along(direction); test < least {
-			scale(direction, 1/norm(direction))
+			floats.Scale(1/norm(direction), direction)
 			center, least = direction, test
 		}
 	}
@@ -103,7 +106,7 @@ func TestZeroGapMatchesADirectSearch(t *testing.T) {
 		if p.s.Len() > 5 {
 			return
 		}
-		got, want := must(d.Landmarks(Spike{p.gamma})).TestZeroGap, p.leastAtZeroGap()
+		got, want := expect.Must(d.Landmarks(Spike{p.gamma})).TestZeroGap, p.leastAtZeroGap()
 		if !math.IsNaN(got) || !math.IsInf(want, 1) {
 			near(t, "test_zero_gap", got, want, 1e-6)
 		}
@@ -112,12 +115,12 @@ func TestZeroGapMatchesADirectSearch(t *testing.T) {
 
 func TestStylizedDrawHasTheClosedForms(t *testing.T) {
 	const n, d0, gamma, rho = 100, 9000, 30.0, 1.0 / 3
-	d := must(New(Design{n, d0, allStylized}))
+	d := expect.Must(New(Design{n, d0, allStylized}))
 	test := func(r float64) float64 { return (1-r)*(1-r) + r*r/(gamma*rho) }
-	near(t, "test_zero_gap", must(d.Landmarks(Spike{gamma})).TestZeroGap, test(2/(2+1/rho-1/gamma)), 1e-13)
-	near(t, "test at cap 1", must(d.Frontier(FrontierParams{Spike{gamma}, 1, ""})).Test, test(2*rho/(1+rho)), 1e-13)
+	near(t, "test_zero_gap", expect.Must(d.Landmarks(Spike{gamma})).TestZeroGap, test(2/(2+1/rho-1/gamma)), 1e-13)
+	near(t, "test at cap 1", expect.Must(d.Frontier(FrontierParams{Spike{gamma}, 1, ""})).Test, test(2*rho/(1+rho)), 1e-13)
 	// Negative ridge reaches the best in span where d0 + nλ = d0/γ.
-	near(t, "test at that λ", must(d.Ridge(RidgeParams{Spike{gamma}, (d0/gamma - d0) / n})).Test, 1.0/11, 1e-13)
+	near(t, "test at that λ", expect.Must(d.Ridge(RidgeParams{Spike{gamma}, (d0/gamma - d0) / n})).Test, 1.0/11, 1e-13)
 }
 
 func TestNothingLiesBelowTheFrontier(t *testing.T) {
@@ -129,11 +132,11 @@ func TestNothingLiesBelowTheFrontier(t *testing.T) {
 				fits = append(fits, fit)
 			}
 		}
-		for _, row := range must(d.SGD(SGDParams{spike, 2.2, 3})) {
+		for _, row := range expect.Must(d.SGD(SGDParams{spike, 2.2, 3})) {
 			fits = append(fits, row.Fit)
 		}
 		for _, fit := range fits {
-			if floor := must(d.Frontier(FrontierParams{spike, fit.Train, ""})).Test; !(fit.Test >= floor*(1-1e-10)) {
+			if floor := expect.Must(d.Frontier(FrontierParams{spike, fit.Train, ""})).Test; !(fit.Test >= floor*(1-1e-10)) {
 				t.Errorf("%+v is below the frontier's %v", fit, floor)
 			}
 		}
@@ -144,10 +147,10 @@ func BenchmarkFrontier(b *testing.B) {
 	for _, d0 := range []int{500, 600, 1000, 2000, 50000, 1e6} {
 		b.Run(fmt.Sprint("d0=", d0), func(b *testing.B) {
 			for b.Loop() {
-				d, spike := must(New(Design{500, d0, Randomness{Seed: 1}})), Spike{30}
+				d, spike := expect.Must(New(Design{500, d0, Randomness{Seed: 1}})), Spike{30}
 				top := d.ray(spike).Best().Train
 				for i := range 200 {
-					must(d.Frontier(FrontierParams{spike, top * float64(i) / 199, ""}))
+					expect.Must(d.Frontier(FrontierParams{spike, top * float64(i) / 199, ""}))
 				}
 			}
 		})

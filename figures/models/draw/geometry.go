@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/lapack/gonum"
 
 	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/models/vector"
 )
 
 // MaxGram is the most examples whose Gram matrix [Draw.Gram] lists.
@@ -63,7 +64,7 @@ func (d *Draw) gram() [][]float64 {
 		w[i] = make([]float64, len(w))
 		w[i][i] = d.energy[i]
 		for j := range len(row) - 1 {
-			w[i][j] = dot(d.factor[j], row)
+			w[i][j] = vector.Dot(d.factor[j], row)
 			w[j][i] = w[i][j]
 		}
 	}

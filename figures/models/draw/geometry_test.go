@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 func TestGeometryMatchesTheFullFeatureSpace(t *testing.T) {
@@ -12,7 +14,7 @@ func TestGeometryMatchesTheFullFeatureSpace(t *testing.T) {
 		n, features := p.x.Dims()
 		var svd mat.SVD
 		svd.Factorize(p.x.Slice(0, n, 1, features), mat.SVDNone)
-		spectrum, gram := must(d.Spectrum()), must(d.Gram())
+		spectrum, gram := expect.Must(d.Spectrum()), expect.Must(d.Gram())
 		for i, want := range svd.Values(nil) {
 			near(t, "a singular value", spectrum[i].Value, want/math.Sqrt(float64(d.d0)), 1e-12)
 		}
@@ -23,8 +25,8 @@ func TestGeometryMatchesTheFullFeatureSpace(t *testing.T) {
 }
 
 func TestSpectrumFindsDirectionsThatTheLabelsMiss(t *testing.T) {
-	d := must(FromData([]float64{1, 0, 0, 0}, mat.NewDiagDense(4, []float64{2, 6, 6, 1})))
-	for i, row := range must(d.Spectrum()) {
+	d := expect.Must(FromData([]float64{1, 0, 0, 0}, mat.NewDiagDense(4, []float64{2, 6, 6, 1})))
+	for i, row := range expect.Must(d.Spectrum()) {
 		near(t, "a singular value", row.Value, []float64{3, 3, 1, 0.5}[i], 1e-14)
 	}
 }

@@ -6,11 +6,13 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 func TestLandmarksMatchTheFullFeatureSpace(t *testing.T) {
 	eachCase(t, func(t *testing.T, d *Draw, p *space) {
-		row, direction := must(d.Landmarks(Spike{p.gamma})), solve(&p.w, p.s)
+		row, direction := expect.Must(d.Landmarks(Spike{p.gamma})), solve(&p.w, p.s)
 		near(t, "q", row.Q, mat.Dot(direction, p.s), 1e-9)
 
 		interp := p.score(solve(p.x, p.s))
@@ -21,11 +23,11 @@ func TestLandmarksMatchTheFullFeatureSpace(t *testing.T) {
 		best.ScaleVec(p.gamma, best)
 		nearFit(t, Fit{row.TestBest, row.TrainBest, row.TrainBestRaw, row.RBest}, p.weigh(best), 1e-7)
 
-		for _, point := range must(d.Points(Spike{p.gamma})) {
+		for _, point := range expect.Must(d.Points(Spike{p.gamma})) {
 			var alpha mat.VecDense
 			alpha.ScaleVec(point.R/(p.gamma*row.Q), direction)
 			nearFit(t, Fit{point.Test, point.Train, point.TrainRaw, point.R}, p.weigh(&alpha), 1e-7)
-			on := must(d.Ray(RayParams{Spike{p.gamma}, point.R}))
+			on := expect.Must(d.Ray(RayParams{Spike{p.gamma}, point.R}))
 			nearFit(t, Fit{on.Test, on.Train, on.TrainRaw, point.R}, p.weigh(&alpha), 1e-7)
 		}
 	})
@@ -36,9 +38,9 @@ func TestPublishedCancellation(t *testing.T) {
 	published := map[float64]float64{3: 0.0366, 10: 0.00342, 30: 0.000381, 100: 0.0000343}
 	tests := map[float64][]float64{}
 	for seed := range int64(200) {
-		d := must(New(Design{96, 128, Randomness{Stylized, Stylized, Random, 1 + seed}}))
+		d := expect.Must(New(Design{96, 128, Randomness{Stylized, Stylized, Random, 1 + seed}}))
 		for gamma := range published {
-			tests[gamma] = append(tests[gamma], must(d.Landmarks(Spike{gamma})).TestBest)
+			tests[gamma] = append(tests[gamma], expect.Must(d.Landmarks(Spike{gamma})).TestBest)
 		}
 	}
 	for gamma, want := range published {

@@ -1,13 +1,6 @@
 package draw
 
-import (
-	"slices"
-
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/ray"
-)
+import "github.com/refig/refig/figures/model"
 
 // Models lists what configs can name.
 var Models = []*model.Model{
@@ -21,14 +14,6 @@ var Models = []*model.Model{
 		func(p sgdParams) ([]SGDRow, error) { return rows(p.origin, p.SGDParams, (*Draw).SGD) }),
 	model.Rows("draw.spectrum", "A row for each singular value of one training set's nuisance, over √d0.", geometry((*Draw).Spectrum)),
 	model.Rows("draw.gram", "A row for each entry of one training set's nuisance Gram matrix, over d0.", geometry((*Draw).Gram)),
-}
-
-// An origin says where a config's training set comes from: a design, or the input table.
-type origin struct {
-	Input *model.Input
-	N     *int `doc:"training examples, at most d0; left out with an input" min:"1" max:"5000"`
-	D0    *int `doc:"nuisance coordinates; left out with an input" min:"1" max:"1e12"`
-	Randomness
 }
 
 type pointsParams struct {
@@ -65,53 +50,4 @@ func geometry[R any](f func(*Draw) ([]R, error)) func(geometryParams) ([]R, erro
 	return func(p geometryParams) ([]R, error) {
 		return rows(p.origin, p, func(d *Draw, _ geometryParams) ([]R, error) { return f(d) })
 	}
-}
-
-// Validate asks for a design or an input, and not for parts of both.
-func (o origin) Validate() error {
-	for _, p := range []struct {
-		name          string
-		given, needed bool
-	}{
-		{"n", o.N != nil, true},
-		{"d0", o.D0 != nil, true},
-		{"signal", o.Signal == Stylized, false},
-		{"lengths", o.Lengths == Stylized, false},
-		{"directions", o.Directions == Stylized, false},
-	} {
-		if o.Input != nil && p.given {
-			return model.Errorf(p.name, "leave %s out: the input is the training set", p.name)
-		}
-		if o.Input == nil && p.needed && !p.given {
-			return model.Errorf(p.name, "a draw needs the parameter %q, or an input table", p.name)
-		}
-	}
-	if o.Input == nil {
-		return ray.AtMostD0("n", *o.N, *o.D0)
-	}
-	if t := o.Input.Table; len(t.Columns) > 0 && t.Column("s") == nil {
-		return &model.ParamError{Param: "input", Message: `the input needs its labels in a column "s"`, Wrong: "s", Choices: t.Names()}
-	}
-	return nil
-}
-
-func (o origin) draw() (*Draw, error) {
-	if o.Input == nil {
-		return New(Design{*o.N, *o.D0, o.Randomness})
-	}
-	t := o.Input.Table
-	label := t.Column("s")
-	if label == nil || len(t.Columns) < 2 {
-		return nil, model.Errorf("input", `the input needs a column "s" and a column for each nuisance coordinate`)
-	}
-	nuisance := slices.DeleteFunc(t.Names(), func(name string) bool { return name == label.Name })
-	columns, err := o.Input.Numbers(append(nuisance, label.Name)...)
-	if err != nil {
-		return nil, err
-	}
-	s := columns[len(nuisance)]
-	if len(s) == 0 {
-		return nil, model.Errorf("input", "the input has no complete row")
-	}
-	return FromData(s, mat.NewDense(len(nuisance), len(s), slices.Concat(columns[:len(nuisance)]...)).T())
 }

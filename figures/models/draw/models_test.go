@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/models/internal/expect"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -32,7 +33,7 @@ func TestAnInputStandsForTheDesignThatItSpellsOut(t *testing.T) {
 				given[name] = 0.02
 			}
 		}
-		got := must(m.Run(model.Call{Fixed: args(given), Input: twoExamples}))
+		got := expect.Must(m.Run(model.Call{Fixed: args(given), Input: twoExamples}))
 		if len(got.Notes[0]) != 1 || !strings.Contains(got.Notes[0][0], "1 of 3") {
 			t.Errorf("%s noted %v", m.Name, got.Notes)
 		}
@@ -42,7 +43,7 @@ func TestAnInputStandsForTheDesignThatItSpellsOut(t *testing.T) {
 		for _, name := range []string{"signal", "lengths", "directions"} {
 			design[name] = []table.Value{table.TextValue(Stylized)}
 		}
-		for j, column := range must(m.Run(model.Call{Fixed: design})).Rows.Columns {
+		for j, column := range expect.Must(m.Run(model.Call{Fixed: design})).Rows.Columns {
 			for i, want := range column.AsFloats() {
 				if x := got.Rows.Columns[j].AsFloats()[i]; math.Abs(x-want) > 1e-12 || math.IsNaN(x) != math.IsNaN(want) {
 					t.Errorf("%s: %s = %v, want %v", m.Name, column.Name, x, want)
@@ -54,16 +55,16 @@ func TestAnInputStandsForTheDesignThatItSpellsOut(t *testing.T) {
 
 func TestADrawNeedsADesignOrAnInput(t *testing.T) {
 	m, gamma := Models[0], args(map[string]float64{"gamma": 3})
-	blames(t, "n", m.Check(model.Call{Fixed: gamma}))
-	blames(t, "n", m.Check(model.Call{Fixed: args(map[string]float64{"gamma": 3, "n": 3, "d0": 2})}))
-	blames(t, "d0", m.Check(model.Call{Fixed: args(map[string]float64{"gamma": 3, "d0": 2}), Input: twoExamples}))
-	blames(t, "input", m.Check(model.Call{Fixed: gamma, Input: table.New(twoExamples.Columns[0])}))
+	expect.Blames(t, "n", m.Check(model.Call{Fixed: gamma}))
+	expect.Blames(t, "n", m.Check(model.Call{Fixed: args(map[string]float64{"gamma": 3, "n": 3, "d0": 2})}))
+	expect.Blames(t, "d0", m.Check(model.Call{Fixed: args(map[string]float64{"gamma": 3, "d0": 2}), Input: twoExamples}))
+	expect.Blames(t, "input", m.Check(model.Call{Fixed: gamma, Input: table.New(twoExamples.Columns[0])}))
 	for _, input := range []*table.Table{
 		table.New(),
 		twoExamples.Take(nil),
 		table.New(twoExamples.Columns[1]),
 		table.New(twoExamples.Columns[1], table.Texts("name", []string{"x", "y", "z"})),
 	} {
-		blames(t, "input", errorOf(m.Run(model.Call{Fixed: gamma, Input: input})))
+		expect.Blames(t, "input", expect.ErrorOf(m.Run(model.Call{Fixed: gamma, Input: input})))
 	}
 }

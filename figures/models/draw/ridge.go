@@ -2,7 +2,8 @@ package draw
 
 import (
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/ray"
+	"github.com/refig/refig/figures/models/vector"
+	"github.com/refig/refig/figures/portable"
 )
 
 // RidgeParams are the arguments of [Draw.Ridge].
@@ -34,7 +35,7 @@ func (d *Draw) Ridge(p RidgeParams) (Fit, error) {
 			boundary(0, p.Lambda, solve), p.Lambda)
 	}
 	total := pivot + spike // α is ‖s‖y over this
-	train := ray.Square(n*p.Lambda/total) * dot(y, y)
+	train := portable.Square(n*p.Lambda/total) * vector.Dot(y, y)
 	c.colour(y)
-	return d.fit(ray.Square(pivot/total)+d.ss*dot(y, y)/total/total, train, spike/total), nil
+	return d.fit(portable.Square(pivot/total)+d.ss*vector.Dot(y, y)/total/total, train, spike/total), nil
 }

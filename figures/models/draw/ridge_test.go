@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 func TestRidgeMatchesTheFullFeatureSpace(t *testing.T) {
@@ -18,10 +20,10 @@ func TestRidgeMatchesTheFullFeatureSpace(t *testing.T) {
 			for i := range n {
 				shifted.Set(i, i, p.k.At(i, i)+float64(n)*lambda)
 			}
-			nearFit(t, must(d.Ridge(RidgeParams{spike, lambda})), p.weigh(solve(shifted, p.s)), 1e-8)
+			nearFit(t, expect.Must(d.Ridge(RidgeParams{spike, lambda})), p.weigh(solve(shifted, p.s)), 1e-8)
 		}
-		blames(t, "lambda", errorOf(d.Ridge(RidgeParams{spike, 1.0001 * edge})))
-		if fit := must(d.Ridge(RidgeParams{spike, 0})); fit.Train != 0 {
+		expect.Blames(t, "lambda", expect.ErrorOf(d.Ridge(RidgeParams{spike, 1.0001 * edge})))
+		if fit := expect.Must(d.Ridge(RidgeParams{spike, 0})); fit.Train != 0 {
 			t.Errorf("λ = 0 gave %+v", fit)
 		}
 	})

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/ray"
+	"github.com/refig/refig/figures/models/vector"
+	"github.com/refig/refig/figures/portable"
 )
 
 // MaxUpdates is the most updates in a run of SGD.
@@ -40,7 +41,7 @@ func (d *Draw) SGD(p SGDParams) ([]SGDRow, error) {
 	}
 	kernel := d.gram()
 	for i, row := range kernel {
-		addScaled(row, p.Gamma*d.s[i], d.s)
+		vector.AddScaled(row, p.Gamma*d.s[i], d.s)
 	}
 
 	typical, nan := float64(d.d0)+p.Gamma, math.NaN()
@@ -54,12 +55,12 @@ func (d *Draw) SGD(p SGDParams) ([]SGDRow, error) {
 			i := (update - 1) % n
 			arriving := shortfall[i]
 			change := p.Factor * arriving / typical
-			addScaled(shortfall, -change, kernel[i])
+			vector.AddScaled(shortfall, -change, kernel[i])
 			shortfall[i] = arriving * (1 - float64(p.Factor*(kernel[i][i]/typical))) // exactly 0 when the point is fitted
-			addScaled(d.factor.under(i, nuisance), change, d.factor[i])
+			vector.AddScaled(d.factor.under(i, nuisance), change, d.factor[i])
 			r += float64(p.Gamma * d.s[i] * change)
 
-			row.Fit = d.fit(ray.Square(1-r)+dot(nuisance, nuisance), dot(shortfall, shortfall)/d.ss, r)
+			row.Fit = d.fit(portable.Square(1-r)+vector.Dot(nuisance, nuisance), vector.Dot(shortfall, shortfall)/d.ss, r)
 			row.ArrivingLoss = arriving * arriving / d.raw(1)
 			row.Overflow = !(max(row.Test, row.Train, row.TrainRaw, row.ArrivingLoss) <= math.MaxFloat64)
 		}

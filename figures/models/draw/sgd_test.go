@@ -5,12 +5,14 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 func TestSGDMatchesTheFullFeatureSpace(t *testing.T) {
 	eachCase(t, func(t *testing.T, d *Draw, p *space) {
 		n, features := p.x.Dims()
-		rows, u := must(d.SGD(SGDParams{Spike{p.gamma}, 0.4, 2})), mat.NewVecDense(features, nil)
+		rows, u := expect.Must(d.SGD(SGDParams{Spike{p.gamma}, 0.4, 2})), mat.NewVecDense(features, nil)
 		if len(rows) != 2*n+1 || rows[0].Test != 1 || rows[0].Train != 1 || !math.IsNaN(rows[0].ArrivingLoss) {
 			t.Fatalf("%d rows, from %+v", len(rows), rows[0])
 		}
@@ -25,16 +27,16 @@ func TestSGDMatchesTheFullFeatureSpace(t *testing.T) {
 }
 
 func TestOwnPointLossHasThePublishedFactors(t *testing.T) {
-	d := must(New(Design{1, 2000, allStylized}))
+	d := expect.Must(New(Design{1, 2000, allStylized}))
 	for factor, want := range map[float64]float64{1: 0, 2.2: 1.44, 10.02: 81.3604} {
-		if got := must(d.SGD(SGDParams{Spike{30.7}, factor, 1}))[1].Train; math.Abs(got-want) > 1e-14*want {
+		if got := expect.Must(d.SGD(SGDParams{Spike{30.7}, factor, 1}))[1].Train; math.Abs(got-want) > 1e-14*want {
 			t.Errorf("factor %v multiplies the loss by %v, want %v", factor, got, want)
 		}
 	}
 }
 
 func TestDivergenceIsReportedAndNeverClipped(t *testing.T) {
-	rows, largest := must(must(New(Design{N: 4, D0: 50})).SGD(SGDParams{Spike{30}, 50, 200})), 0.0
+	rows, largest := expect.Must(expect.Must(New(Design{N: 4, D0: 50})).SGD(SGDParams{Spike{30}, 50, 200})), 0.0
 	for i, row := range rows {
 		if row.Update != i || row.Overflow != math.IsNaN(row.Test) || math.IsInf(row.Test+row.Train, 0) {
 			t.Fatalf("row %d is %+v", i, row)

@@ -1,10 +1,13 @@
 package draw
 
-import "math"
+import (
+	"math"
 
-// These kernels stand in for gonum's, whose order of summation depends on the CPU
-// and on alignment. Throughout the package, float64(x*y) keeps a product from
-// fusing with a sum. So a seed gives the same bits everywhere, even where W is ill-conditioned.
+	"github.com/refig/refig/figures/models/vector"
+)
+
+// Like package vector, these kernels stand in for gonum's. Throughout the package, float64(x*y) keeps a
+// product from fusing with a sum. So a seed gives the same bits everywhere, even where W is ill-conditioned.
 
 // A triangle is a lower triangular matrix L. Each row ends on the diagonal;
 // in a diagonal matrix it starts there too.
@@ -19,7 +22,7 @@ func (l triangle) diagonal() bool { return len(l[len(l)-1]) == 1 }
 func (l triangle) solve(b []float64) []float64 {
 	x := make([]float64, len(l))
 	for i, row := range l {
-		x[i] = (b[i] - dot(row, l.under(i, x))) / row[len(row)-1]
+		x[i] = (b[i] - vector.Dot(row, l.under(i, x))) / row[len(row)-1]
 	}
 	return x
 }
@@ -40,7 +43,7 @@ func (l triangle) addTimes(sum, v []float64) {
 		}
 	}
 	for i := l.blocked(); i < len(l); i++ {
-		sum[i] += dot(l[i], l.under(i, v))
+		sum[i] += vector.Dot(l[i], l.under(i, v))
 	}
 }
 
@@ -50,7 +53,7 @@ func (l triangle) addTransposeTimes(sum, u []float64) {
 		four(l[i:]).addTo(sum, [4]float64(u[i:]))
 	}
 	for i := l.blocked(); i < len(l); i++ {
-		addScaled(l.under(i, sum), u[i], l[i])
+		vector.AddScaled(l.under(i, sum), u[i], l[i])
 	}
 }
 
@@ -68,7 +71,7 @@ func (f four) times(v []float64) [4]float64 {
 		c += float64(r2[i] * x)
 		d += float64(r3[i] * x)
 	}
-	return [4]float64{a, b + dot(f[1][n:], v[n:]), c + dot(f[2][n:], v[n:]), d + dot(f[3][n:], v[n:])}
+	return [4]float64{a, b + vector.Dot(f[1][n:], v[n:]), c + vector.Dot(f[2][n:], v[n:]), d + vector.Dot(f[3][n:], v[n:])}
 }
 
 // addTo adds a multiple of each row to the start of sum.
@@ -80,38 +83,8 @@ func (f four) addTo(sum []float64, by [4]float64) {
 		sum[i] = x + (float64(a*r0[i]) + float64(b*r1[i])) + (float64(c*r2[i]) + float64(d*r3[i]))
 	}
 	for j := 1; j < 4; j++ {
-		addScaled(sum[n:], by[j], f[j][n:])
+		vector.AddScaled(sum[n:], by[j], f[j][n:])
 	}
 }
 
-func dot(x, y []float64) float64 {
-	var a, b, c, d float64 // four sums, so that no addition waits for the one before
-	y = y[:len(x)]
-	i := 0
-	for ; i < len(x)-3; i += 4 {
-		x, y := x[i:i+4:i+4], y[i:i+4:i+4]
-		a += float64(x[0] * y[0])
-		b += float64(x[1] * y[1])
-		c += float64(x[2] * y[2])
-		d += float64(x[3] * y[3])
-	}
-	for ; i < len(x); i++ {
-		a += float64(x[i] * y[i])
-	}
-	return a + b + (c + d)
-}
-
-func addScaled(sum []float64, by float64, x []float64) {
-	sum = sum[:len(x)]
-	for i, v := range x {
-		sum[i] += float64(by * v)
-	}
-}
-
-func scale(x []float64, by float64) {
-	for i := range x {
-		x[i] *= by
-	}
-}
-
-func norm(x []float64) float64 { return math.Sqrt(dot(x, x)) }
+func norm(x []float64) float64 { return math.Sqrt(vector.Dot(x, x)) }

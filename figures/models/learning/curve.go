@@ -5,6 +5,7 @@ import (
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/lstsq"
+	"github.com/refig/refig/figures/portable"
 )
 
 // CurveParams are the options of [Curve].
@@ -64,13 +65,13 @@ func Curve(data lstsq.Data, a CurveParams) (Point, error) {
 			p.Rank = max(p.Rank, fit.Rank)
 		}
 	}
-	p.Train, p.TrainSD = lstsq.MeanSD(train)
-	p.Validation, p.ValidationSD = lstsq.MeanSD(validation)
+	p.Train, p.TrainSD = portable.MeanSD(train)
+	p.Validation, p.ValidationSD = portable.MeanSD(validation)
 	if fits < a.Repeats {
 		p.TrainSD, p.ValidationSD = 0, 0
 	}
 	p.Gap = p.Validation - p.Train
-	if _, sd := lstsq.MeanSD(byRow); p.Validation > 0 {
+	if _, sd := portable.MeanSD(byRow); p.Validation > 0 {
 		p.HoldoutSE = sd / float64(fits) / math.Sqrt(float64(len(holdout)))
 	}
 	return p, nil

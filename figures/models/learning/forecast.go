@@ -8,13 +8,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/portable"
 )
-
-// A Measurement is a point of a learning curve with its training size.
-type Measurement struct {
-	N int
-	Point
-}
 
 // ForecastParams are the options of [Forecast].
 type ForecastParams struct {
@@ -58,7 +53,9 @@ func Forecast(curve []Measurement, a ForecastParams) (Outlook, error) {
 	least := int(l.d) + 4
 	curve = slices.DeleteFunc(curve, func(m Measurement) bool { return m.N < least })
 	if len(curve) < 2 || len(curve) == 2 && curve[0].Refits < 2 {
-		return Outlook{}, model.Errorf("input", "a forecast for %d terms needs an input curve with two sizes of at least %d rows, or three if repeats = 1; it has %d", last.Rank, least, len(curve))
+		return Outlook{}, model.Errorf("input",
+			"a forecast for %d terms needs an input curve with two sizes of at least %d rows, or three if repeats = 1; it has %d",
+			last.Rank, least, len(curve))
 	}
 	fit := l.fit(curve)
 	for len(curve) > 2 && fit.misfit < misfitLevel {
@@ -87,7 +84,7 @@ func Forecast(curve []Measurement, a ForecastParams) (Outlook, error) {
 		relativeSE = last.HoldoutSE / last.Validation
 	}
 	o.Floor = max(floor, 0)
-	o.FloorLow, o.FloorHigh = interval(floor, variance+square(relativeSE*floor))
+	o.FloorLow, o.FloorHigh = interval(floor, variance+portable.Square(relativeSE*floor))
 
 	n := float64(a.N)
 	expected, variance := predict(l.excess(n))
@@ -101,58 +98,6 @@ func Forecast(curve []Measurement, a ForecastParams) (Outlook, error) {
 	}
 	o.Validation = max(expected, 0)
 	o.Low, o.High = interval(expected, variance)
-	o.FreshLow, o.FreshHigh = interval(expected, variance+square(relativeSE*expected))
+	o.FreshLow, o.FreshHigh = interval(expected, variance+portable.Square(relativeSE*expected))
 	return o, nil
-}
-
-func square(x float64) float64 { return x * x }
-
-// checkCurve requires points, sorted by size, that come from one sweep over n.
-func checkCurve(curve []Measurement) error {
-	if len(curve) == 0 {
-		return model.Errorf("input", "the input curve has no rows")
-	}
-	for i, m := range curve {
-		switch {
-		case i > 0 && m.N == curve[i-1].N:
-			return model.Errorf("input", "the input has several rows with n = %d; filter it down to one learning curve", m.N)
-		case m.PoolRows != curve[0].PoolRows || m.HoldoutRows != curve[0].HoldoutRows:
-			return model.Errorf("input", "the input mixes curves with different pools or holdouts; filter it down to one")
-		case m.N > m.PoolRows || m.HoldoutRows < 1 || m.Refits < 1 || !(m.Validation >= 0) || math.IsInf(m.Validation, 0) || m.Refits > 1 && !(m.ValidationSD >= 0):
-			return model.Errorf("input", "the input's row with n = %d is not one that learning.curve could give", m.N)
-		}
-	}
-	return nil
-}
-
-type forecastInputParams struct {
-	Input model.Input
-	ForecastParams
-}
-
-func forecastInput(a forecastInputParams) (Outlook, error) {
-	names := []string{"n", "validation", "rank", "refits", "pool_rows", "holdout_rows", "validation_sd", "holdout_se"}
-	t := a.Input.Table
-	columns := make([][]float64, len(names))
-	for j, name := range names {
-		c := t.Column(name)
-		if c == nil || !c.Type.Numeric() && !c.Blank() {
-			return Outlook{}, model.Errorf("input", "the input has no numeric column %q; it must be a table of learning.curve, swept over n", name)
-		}
-		columns[j] = c.AsFloats()
-	}
-	curve := make([]Measurement, t.Len())
-	for i := range curve {
-		for j, name := range names[:6] { // the spreads may be missing
-			if x := columns[j][i]; !(x >= 0) || j != 1 && (x > 1<<53 || x != math.Trunc(x)) {
-				return Outlook{}, model.Errorf("input", "column %q of the input is missing or impossible in row %d", name, i+1)
-			}
-		}
-		count := func(j int) int { return int(columns[j][i]) }
-		curve[i] = Measurement{count(0), Point{
-			Validation: columns[1][i], Rank: count(2), Refits: count(3), PoolRows: count(4), HoldoutRows: count(5),
-			ValidationSD: columns[6][i], HoldoutSE: columns[7][i],
-		}}
-	}
-	return Forecast(curve, a.ForecastParams)
 }

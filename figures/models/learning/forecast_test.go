@@ -5,12 +5,13 @@ import (
 	"math"
 	"testing"
 
+	"github.com/refig/refig/figures/models/internal/expect"
 	"github.com/refig/refig/figures/models/lstsq"
 )
 
 func measure(data lstsq.Data, a CurveParams, sizes ...int) (curve []Measurement) {
 	for _, a.N = range sizes {
-		curve = append(curve, Measurement{a.N, must(Curve(data, a))})
+		curve = append(curve, Measurement{a.N, expect.Must(Curve(data, a))})
 	}
 	return curve
 }
@@ -34,11 +35,11 @@ func TestIntervalsHoldAsOftenAsTheySay(t *testing.T) {
 			var held [3][3]float64
 			var width, drop float64
 			for seed := range int64(seeds) {
-				data := must(Synthetic(SyntheticParams{Rows: max(pool, later) + holdout, Features: 8, NoiseSD: 1, Seed: seed}))
+				data := expect.Must(Synthetic(SyntheticParams{Rows: max(pool, later) + holdout, Features: 8, NoiseSD: 1, Seed: seed}))
 				params := CurveParams{Split: Split{Holdout: holdout, Seed: seeds + 2*later*seed}, Repeats: 10, Intercept: true}
 				curve, measured := measure(lastRows(data, pool+holdout), params, 25, 50, 100), measure(data, params, later)[0].Validation
 				for i, level := range levels {
-					o := must(Forecast(curve, ForecastParams{later, level}))
+					o := expect.Must(Forecast(curve, ForecastParams{later, level}))
 					const fresh = 1 + 9.0/(later-10) // on unlimited data the error is this, to within 0.005
 					for k, holds := range []bool{o.Low <= measured && measured <= o.High, o.FreshLow <= fresh && fresh <= o.FreshHigh, o.FloorLow <= 1 && 1 <= o.FloorHigh} {
 						if holds {
@@ -67,19 +68,19 @@ func TestIntervalsHoldAsOftenAsTheySay(t *testing.T) {
 
 func TestForecastLeavesOutSizesThatBreakTheLaw(t *testing.T) {
 	curve := measure(listing(), CurveParams{Split: Split{Holdout: 1000}, Repeats: 15}, 20, 100, 200, 400, 800)
-	want := must(Forecast(curve[2:], ForecastParams{8000, 0.95}))
+	want := expect.Must(Forecast(curve[2:], ForecastParams{8000, 0.95}))
 	curve[1].Validation *= 3
-	if got := must(Forecast(curve, ForecastParams{8000, 0.95})); got != want || got.FittedFrom != 200 {
+	if got := expect.Must(Forecast(curve, ForecastParams{8000, 0.95})); got != want || got.FittedFrom != 200 {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if o := must(Forecast(curve, ForecastParams{41, 0.95})); !math.IsNaN(o.Validation) || !math.IsNaN(o.High) || o.Floor != want.Floor {
+	if o := expect.Must(Forecast(curve, ForecastParams{41, 0.95})); !math.IsNaN(o.Validation) || !math.IsNaN(o.High) || o.Floor != want.Floor {
 		t.Errorf("there is a floor but no forecast so near n = d: %+v", o)
 	}
 }
 
 func TestForecastOfNoiselessData(t *testing.T) {
-	curve := measure(must(Synthetic(SyntheticParams{Rows: 200, Features: 3})), CurveParams{Split: Split{Holdout: 50}, Repeats: 5}, 20, 40, 80)
-	if o := must(Forecast(curve, ForecastParams{800, 0.95})); o != (Outlook{FittedFrom: 20}) {
+	curve := measure(expect.Must(Synthetic(SyntheticParams{Rows: 200, Features: 3})), CurveParams{Split: Split{Holdout: 50}, Repeats: 5}, 20, 40, 80)
+	if o := expect.Must(Forecast(curve, ForecastParams{800, 0.95})); o != (Outlook{FittedFrom: 20}) {
 		t.Errorf("got %+v, want zeros", o)
 	}
 }

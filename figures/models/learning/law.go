@@ -2,6 +2,8 @@ package learning
 
 import (
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/refig/refig/figures/portable"
 )
 
 // A law says how the validation error of least squares with d terms moves with the training size.
@@ -36,7 +38,7 @@ type line struct {
 
 // at returns the line's value at g, and the variance of that value.
 func (f line) at(g float64) (value, variance float64) {
-	return f.validation + f.slope*(g-f.g), f.scale * (1/f.weight + square(g-f.g)/f.spread)
+	return f.validation + f.slope*(g-f.g), f.scale * (1/f.weight + portable.Square(g-f.g)/f.spread)
 }
 
 // doubt returns the variance to allow for a distance in g from the nearest measured size. With Gaussian features
@@ -44,7 +46,7 @@ func (f line) at(g float64) (value, variance float64) {
 // so two standard deviations reach that far.
 func (f line) doubt(distance float64) float64 {
 	floor, _ := f.at(0)
-	return max(square(f.slope-floor)-4*f.scale/f.spread, 0) * square(distance/2)
+	return max(portable.Square(f.slope-floor)-4*f.scale/f.spread, 0) * portable.Square(distance/2)
 }
 
 // fit takes its weights from the law, not from each size's own spread, which is too noisy and rises with that size's mean.
@@ -61,13 +63,13 @@ func (l law) fit(curve []Measurement) line {
 		f.g += weights[i] * g[i]
 		f.validation += weights[i] * m.Validation
 		if n < l.pool && m.Refits > 1 {
-			within += (refits - 1) * square(m.ValidationSD) / scatter
+			within += (refits - 1) * portable.Square(m.ValidationSD) / scatter
 			withinFreedom += refits - 1
 		}
 	}
 	f.g, f.validation = f.g/f.weight, f.validation/f.weight
 	for i, m := range curve {
-		f.spread += weights[i] * square(g[i]-f.g)
+		f.spread += weights[i] * portable.Square(g[i]-f.g)
 		f.slope += weights[i] * (g[i] - f.g) * (m.Validation - f.validation)
 	}
 	f.slope /= f.spread
@@ -75,7 +77,7 @@ func (l law) fit(curve []Measurement) line {
 	residual, residualFreedom := 0.0, float64(len(curve)-2)
 	for i, m := range curve {
 		expected, _ := f.at(g[i])
-		residual += weights[i] * square(m.Validation-expected)
+		residual += weights[i] * portable.Square(m.Validation-expected)
 	}
 	f.freedom = withinFreedom + residualFreedom
 	f.scale, f.misfit = (within+residual)/f.freedom, 1

@@ -42,3 +42,16 @@ func trainingInput(a trainingInputParams) ([]Step, error) {
 	}
 	return Training(data, a.TrainingParams)
 }
+
+type forecastInputParams struct {
+	Input model.Input
+	ForecastParams
+}
+
+func forecastInput(a forecastInputParams) (Outlook, error) {
+	curve, err := measurements(a.Input.Table)
+	if err != nil {
+		return Outlook{}, err
+	}
+	return Forecast(curve, a.ForecastParams)
+}

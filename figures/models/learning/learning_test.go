@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/models/internal/expect"
 	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/table"
 )
@@ -49,12 +50,12 @@ func run(name string, input *table.Table, params map[string]float64, sizes ...in
 }
 
 func diabetes() *table.Table {
-	records := must(csv.NewReader(strings.NewReader(string(must(os.ReadFile("../../../configs/data/diabetes.csv"))))).ReadAll())
+	records := expect.Must(csv.NewReader(strings.NewReader(string(expect.Must(os.ReadFile("../../../configs/data/diabetes.csv"))))).ReadAll())
 	t := table.New()
 	for j, name := range records[0] {
 		var values []float64
 		for _, record := range records[1:] {
-			values = append(values, must(strconv.ParseFloat(record[j], 64)))
+			values = append(values, expect.Must(strconv.ParseFloat(record[j], 64)))
 		}
 		t.Columns = append(t.Columns, table.Numbers(name, values))
 	}
@@ -80,7 +81,7 @@ func TestDiabetesAgreesWithScikitLearn(t *testing.T) {
 		if c.shuffle {
 			params["shuffle"] = 1
 		}
-		rows := must(run("curve", input, params)).Rows
+		rows := expect.Must(run("curve", input, params)).Rows
 		var got []string
 		for _, name := range []string{"train", "validation", "validation_sd", "holdout_se"} {
 			got = append(got, fmt.Sprintf("%.8g", rows.Column(name).Floats[0]))
@@ -97,9 +98,9 @@ func TestIncompleteRowsAreLeftOutAndCounted(t *testing.T) {
 	for i := range rows {
 		rows[i] = i + 1
 	}
-	want := must(run("curve", input.Take(rows), params))
+	want := expect.Must(run("curve", input.Take(rows), params))
 	input.Columns[2].Floats[0] = math.NaN()
-	got := must(run("curve", input, params))
+	got := expect.Must(run("curve", input, params))
 	if got.Rows.Column("validation").Floats[0] != want.Rows.Column("validation").Floats[0] || !strings.Contains(fmt.Sprint(got.Notes), "left out 1 of 442") {
 		t.Errorf("got %v with notes %v", got.Rows.Column("validation"), got.Notes)
 	}
@@ -108,7 +109,7 @@ func TestIncompleteRowsAreLeftOutAndCounted(t *testing.T) {
 func TestErrorsNameTheParameter(t *testing.T) {
 	data := diabetes()
 	curve := func(sizes ...int64) *table.Table {
-		return must(run("curve", data, map[string]float64{"holdout": 100}, sizes...)).Rows
+		return expect.Must(run("curve", data, map[string]float64{"holdout": 100}, sizes...)).Rows
 	}
 	for _, c := range []struct {
 		model        string
@@ -138,7 +139,7 @@ func TestErrorsNameTheParameter(t *testing.T) {
 func TestSameDigitsOnEveryCPU(t *testing.T) {
 	hash := sha256.New()
 	add := func(result model.Result, err error) *table.Table {
-		for _, c := range must(result, err).Rows.Columns {
+		for _, c := range expect.Must(result, err).Rows.Columns {
 			fmt.Fprintln(hash, c.Floats, c.Ints)
 		}
 		return result.Rows

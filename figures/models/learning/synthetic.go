@@ -5,6 +5,7 @@ import (
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/lstsq"
+	"github.com/refig/refig/figures/models/vector"
 	"github.com/refig/refig/figures/random"
 	"github.com/refig/refig/figures/table"
 )
@@ -48,7 +49,7 @@ func Synthetic(a SyntheticParams) (lstsq.Data, error) {
 		}
 	}
 	for _, feature := range features {
-		lstsq.AddScaled(y, stream.Normal(), feature.Values)
+		vector.AddScaled(y, stream.Normal(), feature.Values)
 	}
 	for i := range y {
 		y[i] += float64(a.NoiseSD * stream.Normal())

@@ -4,10 +4,12 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/lstsq"
+	"github.com/refig/refig/figures/models/vector"
 	"github.com/refig/refig/figures/portable"
 )
 
@@ -73,7 +75,7 @@ func Training(data lstsq.Data, a TrainingParams) ([]Step, error) {
 			gradient[j] = lstsq.Dot(x[:a.N], residuals) / float64(a.N)
 		}
 		for j, x := range columns {
-			lstsq.AddScaled(residuals, -a.Rate/curvature*gradient[j], x)
+			vector.AddScaled(residuals, -a.Rate/curvature*gradient[j], x)
 		}
 	}
 	return steps, nil
@@ -88,11 +90,9 @@ func (a TrainingParams) take(column []float64, rows []int) []float64 {
 	if a.Intercept {
 		centre := x[0] // a constant must become exactly 0, which its rounded mean might not make it
 		if slices.Min(x[:a.N]) < slices.Max(x[:a.N]) {
-			centre, _ = lstsq.MeanSD(x[:a.N])
+			centre = portable.Mean(x[:a.N])
 		}
-		for i := range x {
-			x[i] -= centre
-		}
+		floats.AddConst(-centre, x)
 	}
 	return x
 }

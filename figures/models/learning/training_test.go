@@ -7,11 +7,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/refig/refig/figures/models/internal/expect"
 	"github.com/refig/refig/figures/models/lstsq"
 )
 
 func TestDescentEndsAtLeastSquares(t *testing.T) {
-	data := must(Synthetic(SyntheticParams{Rows: 200, Features: 6, NoiseSD: 1}))
+	data := expect.Must(Synthetic(SyntheticParams{Rows: 200, Features: 6, NoiseSD: 1}))
 	for i := range data.Target.Values {
 		data.Features[0].Values[i] *= 1e6
 		data.Target.Values[i] += 3
@@ -19,7 +20,7 @@ func TestDescentEndsAtLeastSquares(t *testing.T) {
 	data.Features = append(data.Features, lstsq.Column{Name: "c", Values: slices.Repeat([]float64{0.1}, 200)})
 	for _, intercept := range []bool{false, true} {
 		split := Split{N: 30, Holdout: 100, Shuffle: true, Seed: 7}
-		steps, want := must(Training(data, TrainingParams{split, 1000, 1.99, intercept})), must(Curve(data, CurveParams{split, 1, 0, intercept}))
+		steps, want := expect.Must(Training(data, TrainingParams{split, 1000, 1.99, intercept})), expect.Must(Curve(data, CurveParams{split, 1, 0, intercept}))
 		if got := steps[1000]; !(math.Abs(got.Train-want.Train) < 1e-4 && math.Abs(got.Validation-want.Validation) < 1e-4) {
 			t.Errorf("descent ends at %+v, want %+v", got, want)
 		}
@@ -31,7 +32,7 @@ func TestDescentEndsAtLeastSquares(t *testing.T) {
 
 func TestDescentInterpolatesToExactlyZero(t *testing.T) {
 	for _, n := range []int{1, 10} {
-		steps := must(Training(listing(), TrainingParams{Split{N: n, Holdout: 10}, 1000, 1, true}))
+		steps := expect.Must(Training(listing(), TrainingParams{Split{N: n, Holdout: 10}, 1000, 1, true}))
 		if last := steps[1000]; last.Train != 0 || !(last.Validation > 0) {
 			t.Errorf("n = %d: descent ends at %+v", n, last)
 		}

@@ -1,6 +1,12 @@
 package lstsq
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/refig/refig/figures/models/vector"
+)
 
 // Batch is how many subsets [Problem.SolveEach] can share its work between.
 const Batch = 8
@@ -64,8 +70,8 @@ func (p *Problem) addCells(total gram, cells [][]int) {
 			partial := p.partials[k]
 			clear(partial)
 			p.addCells(partial, cells[half:])
-			AddScaled(p.sums[k], 1, partial)
-			AddScaled(total, 1, partial[:len(total)])
+			floats.Add(p.sums[k], partial)
+			floats.Add(total, partial[:len(total)])
 			return
 		}
 	}
@@ -79,7 +85,7 @@ func (p *Problem) addRows(g gram, rows []int) {
 	for _, row := range rows {
 		rest, x := g, p.rows[row]
 		for j := range x {
-			AddScaled(rest, x[j], x[:j+1])
+			vector.AddScaled(rest, x[j], x[:j+1])
 			rest = rest[j+1:]
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/refig/refig/figures/models/vector"
 	"github.com/refig/refig/figures/random"
 )
 
@@ -80,7 +81,7 @@ func TestSolveAgreesWithSVD(t *testing.T) {
 		fit := NewProblem(columns[:p], columns[p], intercept).Solve(rows, lambda)
 		b, w := fit.Coefficients()
 		wantB, wantW, rank := bySVD(columns[:p], columns[p], rows, lambda, intercept)
-		AddScaled(w, -1, wantW)
+		vector.AddScaled(w, -1, wantW)
 		if tolerance := 1e-9 * (1 + norm(wantW)); !(norm(w) <= tolerance && math.Abs(b-wantB) <= tolerance) || fit.Rank != rank {
 			t.Fatalf("trial %d, %d × %d, lambda %g: weights off by %g, intercept by %g; rank %d, want %d", trial, n, p, lambda, norm(w), b-wantB, fit.Rank, rank)
 		}
@@ -186,7 +187,7 @@ func TestSolveEachAgreesWithSVD(t *testing.T) {
 		for k, fit := range problem.SolveEach(subsets, 0) {
 			_, w := fit.Coefficients()
 			_, want, _ := bySVD(columns[:7], columns[7], subsets[k], 0, true)
-			if AddScaled(w, -1, want); !(norm(w) < 1e-10*norm(want)) {
+			if vector.AddScaled(w, -1, want); !(norm(w) < 1e-10*norm(want)) {
 				t.Errorf("subset %d of %d rows is off by %g", k, n, norm(w))
 			}
 		}

@@ -3,6 +3,10 @@ package lstsq
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/refig/refig/figures/models/vector"
 )
 
 // roundOff is the relative size below which a difference between columns, or a residual, is taken as none.
@@ -34,10 +38,9 @@ func (q *qr) add(column []float64, size float64) (coordinates []float64, indepen
 	diagonal := -math.Copysign(length, v[0])
 	scale := 1 / math.Sqrt(length*(length+math.Abs(v[0])))
 	v[0] -= diagonal
-	for i := range v {
-		v[i] *= scale
-	}
-	q.r, q.mirrors, q.sizes = append(q.r, append(slices.Clone(top), diagonal)), append(q.mirrors, v), append(q.sizes, size)
+	floats.Scale(scale, v)
+	q.r = append(q.r, append(slices.Clone(top), diagonal))
+	q.mirrors, q.sizes = append(q.mirrors, v), append(q.sizes, size)
 	return nil, true
 }
 
@@ -52,14 +55,14 @@ func (q *qr) bulk(weights []float64) (sum float64) {
 // rotate overwrites x with Qᵀx.
 func (q *qr) rotate(x []float64) {
 	for k, v := range q.mirrors {
-		AddScaled(x[k:], -Dot(v, x[k:]), v)
+		vector.AddScaled(x[k:], -Dot(v, x[k:]), v)
 	}
 }
 
 // rotateBack overwrites x with Qx.
 func (q *qr) rotateBack(x []float64) {
 	for k, v := range slices.Backward(q.mirrors) {
-		AddScaled(x[k:], -Dot(v, x[k:]), v)
+		vector.AddScaled(x[k:], -Dot(v, x[k:]), v)
 	}
 }
 

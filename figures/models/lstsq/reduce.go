@@ -70,7 +70,8 @@ func (p *Problem) reduceByCholesky(rows []int, g gram) *reduction {
 		c := coordinatesOf(j)
 		switch pivot := g.at(j, j) - Dot(c, c); {
 		case pivot*maxInflation > g.at(j, j) && math.Sqrt(pivot) > roundOff*sizes[j]:
-			d.kept, d.r, squares = append(d.kept, j), append(d.r, append(c, math.Sqrt(pivot))), append(squares, g.at(j, j))
+			d.r = append(d.r, append(c, math.Sqrt(pivot)))
+			d.kept, squares = append(d.kept, j), append(squares, g.at(j, j))
 		case p.depends(rows, j, &d, c, sizes):
 			p.addDependent(&d, j, c, sizes[j])
 		default:

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 const (
@@ -81,7 +83,7 @@ func (d *Design) Regress(y []float64) (beta []float64, squares float64) {
 		}
 		q.r.solveTransposed(step)
 		q.r.solve(step)
-		AddScaled(beta, 1, step)
+		floats.Add(beta, step)
 		if q.bulk(step) <= roundOff*q.bulk(beta) {
 			break
 		}

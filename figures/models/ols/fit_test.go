@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/models/internal/expect"
 	"github.com/refig/refig/figures/models/lstsq"
 	"github.com/refig/refig/figures/random"
 	"github.com/refig/refig/figures/table"
@@ -21,7 +22,7 @@ func readNIST(t *testing.T, name string) (data lstsq.Data, certified []Term) {
 	if err != nil {
 		t.Skip(err)
 	}
-	number := func(s string) float64 { return must(strconv.ParseFloat(s, 64)) }
+	number := func(s string) float64 { return expect.Must(strconv.ParseFloat(s, 64)) }
 	columns := make([]lstsq.Column, 0, 7)
 	for i, line := range strings.Split(string(text), "\n") {
 		fields := strings.Fields(line)
@@ -67,7 +68,7 @@ func TestNIST(t *testing.T) {
 			}
 			return min(-math.Log10(math.Abs(got/want-1)), 15)
 		}
-		terms, estimates, errors := must(Fit(data, c.params)), 15.0, 15.0
+		terms, estimates, errors := expect.Must(Fit(data, c.params)), 15.0, 15.0
 		for j, want := range certified {
 			estimates, errors = min(estimates, digits(terms[j].Estimate, want.Estimate)), min(errors, digits(terms[j].StdError, want.StdError))
 		}
@@ -129,7 +130,7 @@ func BenchmarkFit(b *testing.B) {
 		}
 	}
 	for b.Loop() {
-		must(Fit(lstsq.Data{Target: columns[0], Features: columns[1:]}, FitParams{true, 1}))
+		expect.Must(Fit(lstsq.Data{Target: columns[0], Features: columns[1:]}, FitParams{true, 1}))
 	}
 }
 

@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"math"
 	"testing"
+
+	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 func TestTheTermsAddUpToTheMeasuredError(t *testing.T) {
 	var all []Decomposition
 	best := 0
 	for degree := range 16 {
-		d := must(Polynomial(PolynomialParams{30, degree, 0.04, 1000, 1}))
+		d := expect.Must(Polynomial(PolynomialParams{30, degree, 0.04, 1000, 1}))
 		if !(math.Abs(d.Test-d.Total) < 4*d.TestSE) {
 			t.Errorf("degree %d: measured %v ± %v, but the terms add up to %v", degree, d.Test, d.TestSE, d.Total)
 		}
@@ -32,7 +34,7 @@ func TestConstantFitByHand(t *testing.T) {
 		return (primitive(0.7*math.Sqrt(10)) - primitive(-1.3*math.Sqrt(10))) / (2 * math.Sqrt(10))
 	}
 	want := mean(func(u float64) float64 { return (math.Atan(u) + u/(1+u*u)) / 2 }) - 2*Bump(0)*mean(math.Atan) + Bump(0)*Bump(0)
-	if d := must(Polynomial(PolynomialParams{1, 0, 0.3, 2, 1})); !(math.Abs(d.Bias2-want) < 1e-14) || d.Variance != 0.3 || d.Train != 0 {
+	if d := expect.Must(Polynomial(PolynomialParams{1, 0, 0.3, 2, 1})); !(math.Abs(d.Bias2-want) < 1e-14) || d.Variance != 0.3 || d.Train != 0 {
 		t.Errorf("got %+v, want squared bias %v", d, want)
 	}
 }

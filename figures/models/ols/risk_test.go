@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"testing"
+
+	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 func TestRiskAtTheEdges(t *testing.T) {
@@ -19,7 +21,7 @@ func TestRiskAtTheEdges(t *testing.T) {
 		{RiskParams{Design{10, 16, 2}, nil}, "{1.6 0 2 4 NaN NaN}"},
 		{RiskParams{Design{10, 16, 2}, new(8.0)}, "{1.6 0 2 4 9 NaN}"},
 	} {
-		if got := fmt.Sprint(must(Risk(c.RiskParams))); got != c.want {
+		if got := fmt.Sprint(expect.Must(Risk(c.RiskParams))); got != c.want {
 			t.Errorf("%+v: %s, want %s", c.Design, got, c.want)
 		}
 	}
@@ -28,15 +30,15 @@ func TestRiskAtTheEdges(t *testing.T) {
 func TestRidgelessIsTheLimit(t *testing.T) {
 	const n = 1_000_000
 	for _, ratio := range []float64{0.1, 0.9, 1.1, 2, 10} {
-		design, limit := Design{n, int(ratio * n), 0.5}, must(Ridgeless(RidgelessParams{ratio, 0.5, 3}))
-		if exact := must(Risk(RiskParams{design, new(3.0)})); !(math.Abs(limit.Test/exact.Test-1) < 1e-4) {
+		design, limit := Design{n, int(ratio * n), 0.5}, expect.Must(Ridgeless(RidgelessParams{ratio, 0.5, 3}))
+		if exact := expect.Must(Risk(RiskParams{design, new(3.0)})); !(math.Abs(limit.Test/exact.Test-1) < 1e-4) {
 			t.Errorf("ratio %g: limit %v, exact %v", ratio, limit.Test, exact.Test)
 		}
-		if s := must(Simulate(SimulateParams{design, 3, 1000, 1})); !(math.Abs(s.Bias2-limit.Bias2) < 4*s.Bias2SE) {
+		if s := expect.Must(Simulate(SimulateParams{design, 3, 1000, 1})); !(math.Abs(s.Bias2-limit.Bias2) < 4*s.Bias2SE) {
 			t.Errorf("ratio %g: squared bias %v, measured %v ± %v", ratio, limit.Bias2, s.Bias2, s.Bias2SE)
 		}
 	}
-	if l := must(Ridgeless(RidgelessParams{1, 1, 1})); !math.IsNaN(l.Excess) {
+	if l := expect.Must(Ridgeless(RidgelessParams{1, 1, 1})); !math.IsNaN(l.Excess) {
 		t.Errorf("the excess at ratio 1 is %v, want missing", l.Excess)
 	}
 }

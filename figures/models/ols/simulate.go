@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/lstsq"
 	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/random"
 )
@@ -83,6 +82,6 @@ func Simulate(a SimulateParams) (Simulation, error) {
 }
 
 func meanAndError(values []float64) (mean, standardError float64) {
-	mean, sd := lstsq.MeanSD(values)
+	mean, sd := portable.MeanSD(values)
 	return mean, sd / math.Sqrt(float64(len(values)))
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/refig/refig/figures/models/internal/expect"
 	"github.com/refig/refig/figures/random"
 )
 
@@ -47,12 +48,12 @@ func TestSimulateFollowsExplicitMatrices(t *testing.T) {
 	for _, size := range [][2]int{{1, 1}, {1, 7}, {8, 1}, {8, 3}, {8, 7}, {8, 8}, {8, 9}, {8, 16}} {
 		a := SimulateParams{Design{size[0], size[1], 0.5}, 2, draws, 1}
 		wantTrain, wantTest, wantBias2 := explicitly(a)
-		if s := must(Simulate(a)); !math.IsNaN(s.TestSE) && !(math.Abs(s.Bias2-wantBias2) < 4*math.Sqrt2*s.Bias2SE+4*s.Variance/draws) {
+		if s := expect.Must(Simulate(a)); !math.IsNaN(s.TestSE) && !(math.Abs(s.Bias2-wantBias2) < 4*math.Sqrt2*s.Bias2SE+4*s.Variance/draws) {
 			t.Errorf("%v: squared bias %v ± %v, want %v", size, s.Bias2, s.Bias2SE, wantBias2)
 		}
 		var train, test []float64
 		for seed := range int64(draws) {
-			s := must(Simulate(SimulateParams{a.Design, a.Signal, 1, seed}))
+			s := expect.Must(Simulate(SimulateParams{a.Design, a.Signal, 1, seed}))
 			train, test = append(train, s.Train), append(test, s.Test)
 		}
 		same := func(name string, x, y []float64) {
@@ -75,7 +76,7 @@ func TestStandardErrorsMatchTheSpreadOverSeeds(t *testing.T) {
 	for _, p := range []int{20, 80} {
 		var values, errors [4][]float64
 		for seed := range int64(1000) {
-			s := must(Simulate(SimulateParams{Design{40, p, 0.5}, 2, 200, seed}))
+			s := expect.Must(Simulate(SimulateParams{Design{40, p, 0.5}, 2, 200, seed}))
 			for k, pair := range [][2]float64{{s.Train, s.TrainSE}, {s.Test, s.TestSE}, {s.Variance, s.VarianceSE}, {s.Bias2, s.Bias2SE}} {
 				values[k], errors[k] = append(values[k], pair[0]), append(errors[k], pair[1])
 			}
@@ -95,7 +96,7 @@ func TestStandardErrorsMatchTheSpreadOverSeeds(t *testing.T) {
 func TestSimulateMeetsTheFormula(t *testing.T) {
 	for p := 5; p <= 300; p += 5 {
 		design := Design{100, p, 1}
-		s, r := must(Simulate(SimulateParams{design, 4, 4000, 1})), must(Risk(RiskParams{design, new(4.0)}))
+		s, r := expect.Must(Simulate(SimulateParams{design, 4, 4000, 1})), expect.Must(Risk(RiskParams{design, new(4.0)}))
 		if p == 100 {
 			if !math.IsNaN(s.TestSE) || !(s.TestMedian > 100) {
 				t.Errorf("at p = n: %+v", s)
@@ -112,7 +113,7 @@ func TestSimulateMeetsTheFormula(t *testing.T) {
 func BenchmarkSimulate(b *testing.B) {
 	for b.Loop() {
 		for p := 5; p <= 200; p += 5 {
-			must(Simulate(SimulateParams{Design{100, p, 1}, 1, 10000, 1}))
+			expect.Must(Simulate(SimulateParams{Design{100, p, 1}, 1, 10000, 1}))
 		}
 	}
 }

@@ -86,8 +86,8 @@ func (o *OnePoint) PathBand(m Misfit) (PathBandRow, error) {
 		residual = -residual
 	}
 	test := o.band(func(p point) float64 {
-		overshoot, energy := residual/p.label, square(p.ratio)
-		return (square(energy-float64(o.gamma*overshoot)) + square((1+overshoot)*p.ratio)) / square(o.gamma+energy)
+		overshoot, energy := residual/p.label, portable.Square(p.ratio)
+		return (portable.Square(energy-float64(o.gamma*overshoot)) + portable.Square((1+overshoot)*p.ratio)) / portable.Square(o.gamma+energy)
 	})
 	return PathBandRow{test[0], test[1], test[2]}, nil
 }

@@ -4,15 +4,18 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/refig/refig/figures/models/internal/expect"
+	"github.com/refig/refig/figures/portable"
 )
 
 func TestBandsHoldTheMiddleOfExplicitPoints(t *testing.T) {
 	const d0, gamma, draws = 12, 30.0, 10000
 	for _, mode := range [][2]string{{"random", "stylized"}, {"stylized", "random"}, {"random", "random"}} {
 		p := OnePointParams{d0, gamma, mode[0], mode[1], 0.8, draws, 1}
-		path := must(preparePathBand(p))
-		over, under := must(path(Misfit{2, "over"})), must(path(Misfit{0.25, "under"}))
-		ledger := must(must(prepareLedgerBand(p))(Response{0.7}))
+		path := expect.Must(preparePathBand(p))
+		over, under := expect.Must(path(Misfit{2, "over"})), expect.Must(path(Misfit{0.25, "under"}))
+		ledger := expect.Must(expect.Must(prepareLedgerBand(p))(Response{0.7}))
 		edges := [4][3]float64{
 			{over.TestLow, over.TestMedian, over.TestHigh},
 			{under.TestLow, under.TestMedian, under.TestHigh},
@@ -30,12 +33,12 @@ func TestBandsHoldTheMiddleOfExplicitPoints(t *testing.T) {
 			if p.Lengths == "random" {
 				energy = 0
 				for range d0 {
-					energy += square(rng.NormFloat64())
+					energy += portable.Square(rng.NormFloat64())
 				}
 			}
 			test := func(residual float64) float64 {
 				alpha := (s + residual*math.Copysign(1, s)) / (gamma*s*s + energy)
-				return square(1-gamma*s*alpha) + alpha*alpha*energy
+				return portable.Square(1-gamma*s*alpha) + alpha*alpha*energy
 			}
 			alpha := math.Abs(0.7 / (gamma * s))
 			for i, value := range []float64{test(math.Sqrt2), test(-0.5), alpha * math.Sqrt(energy), alpha * energy} {

@@ -5,31 +5,8 @@ import (
 	"math"
 	"testing"
 
-	"gonum.org/v1/gonum/mathext"
+	"github.com/refig/refig/figures/models/internal/expect"
 )
-
-func TestOddsQuantileInvertsTheBetaLaw(t *testing.T) {
-	shapes := []float64{0.5, 1, 1.5, 7, 29.5, 300, 25000}
-	for _, a := range shapes {
-		for _, b := range shapes {
-			for _, prob := range []float64{1e-15, 1e-4, 0.1, 0.45, 0.5, 0.9} {
-				odds := oddsQuantile(a, b, prob)
-				got := mathext.RegIncBeta(a, b, odds/(1+odds))
-				near(t, fmt.Sprintf("the probability of Beta(%v, %v)", a, b), got, prob, 1e-8)
-			}
-		}
-	}
-}
-
-func TestOddsQuantileKeepsItsDigitsAtHugeShapes(t *testing.T) {
-	for _, b := range []float64{1e3, 1e6, 5e11} {
-		near(t, "the median at equal shapes", oddsQuantile(b, b, 0.5), 1, 1e-13)
-		for _, prob := range []float64{1e-9, 0.1, 0.5, 0.99} {
-			// Beta(1, b) has the distribution function 1 − (1 + odds)⁻ᵇ.
-			near(t, "the odds", oddsQuantile(1, b, prob), math.Expm1(-math.Log1p(-prob)/b), 1e-13)
-		}
-	}
-}
 
 func TestExactBestHoldsItsShareOfTheDraws(t *testing.T) {
 	const draws = 40000
@@ -37,8 +14,8 @@ func TestExactBestHoldsItsShareOfTheDraws(t *testing.T) {
 		for _, n := range []int{1, 20, 300} {
 			for _, prob := range []float64{0.1, 0.5, 0.9} {
 				margin := 4.5 * math.Sqrt(prob*(1-prob)/draws)
-				rows := must(Quantiles(QuantilesParams{p, n, draws, []float64{prob - margin, prob + margin}, 1}))
-				if exact := must(ExactBest(ExactBestParams{p, n, prob})).TestBest; !(rows[0].TestBest < exact && exact < rows[1].TestBest) {
+				rows := expect.Must(Quantiles(QuantilesParams{p, n, draws, []float64{prob - margin, prob + margin}, 1}))
+				if exact := expect.Must(ExactBest(ExactBestParams{p, n, prob})).TestBest; !(rows[0].TestBest < exact && exact < rows[1].TestBest) {
 					t.Errorf("%v, n = %d, prob %v: %v is outside %v", p, n, prob, exact, rows)
 				}
 			}
@@ -50,7 +27,7 @@ func BenchmarkExactBest(b *testing.B) {
 	for _, d0 := range []int{1e3, 1e6, 1e12} {
 		b.Run(fmt.Sprint(d0), func(b *testing.B) {
 			for b.Loop() {
-				must(ExactBest(ExactBestParams{Population{IID, d0, 30}, 100, 0.5}))
+				expect.Must(ExactBest(ExactBestParams{Population{IID, d0, 30}, 100, 0.5}))
 			}
 		})
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/spike/ray"
+	"github.com/refig/refig/figures/portable"
 )
 
 // The laws of a label.
@@ -76,11 +77,11 @@ func (l *labels) errors(n int, plain, white pair) Errors {
 
 	noise, outside := float64(l.k*plain.along), float64(l.floor*plain.across)
 	signal := float64(l.c * plain.length)
-	misfit := square(float64((l.gamma-1)*missBest*signal)-noise) + outside
+	misfit := portable.Square(float64((l.gamma-1)*missBest*signal)-noise) + outside
 	return Errors{
 		TestBest:     l.floor + float64(l.c*l.c*missBest),
-		TestInterp:   l.floor + square(bias*missInterp) + square(nuisance*missInterp) + float64(l.floor*white.across),
-		TrainBest:    misfit / (square(signal+noise) + outside),
+		TestInterp:   l.floor + portable.Square(bias*missInterp) + portable.Square(nuisance*missInterp) + float64(l.floor*white.across),
+		TrainBest:    misfit / (portable.Square(signal+noise) + outside),
 		TrainBestRaw: misfit / float64(n),
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 // A dataSet is a training set in the full feature space, with an example in each row of x.
@@ -62,8 +64,8 @@ func (d dataSet) errors(n int) Errors {
 	var inSpan mat.Dense
 	var shortest, alpha, best mat.VecDense
 	inSpan.Mul(risk, x.T())
-	must(0, shortest.SolveVec(x, y))
-	must(0, alpha.SolveVec(&inSpan, goal))
+	expect.Must(0, shortest.SolveVec(x, y))
+	expect.Must(0, alpha.SolveVec(&inSpan, goal))
 	best.MulVec(x.T(), &alpha)
 	misfit := loss(x, &best, y)
 	return Errors{loss(risk, &best, goal), loss(risk, &shortest, goal), misfit / mat.Dot(y, y), misfit / float64(n)}
@@ -90,7 +92,7 @@ func sameErrors(t *testing.T, name string, got, want []Errors) {
 }
 
 func TestSensorsWithNoSignalPredictZero(t *testing.T) {
-	for _, row := range must(Prefixes(PrefixesParams{Growth{Population{Sensor, 20, 1}, 1}, 20})) {
+	for _, row := range expect.Must(Prefixes(PrefixesParams{Growth{Population{Sensor, 20, 1}, 1}, 20})) {
 		if row.TestBest != 1 || row.TrainBest != 1 || !(row.TestInterp > 1) {
 			t.Errorf("got %+v", row)
 		}
@@ -98,7 +100,7 @@ func TestSensorsWithNoSignalPredictZero(t *testing.T) {
 }
 
 func TestBestInterpolatesExactlyAtUnitStrength(t *testing.T) {
-	for _, row := range must(Quantiles(QuantilesParams{Population{IID, 20, 1}, 5, 100, []float64{0, 1}, 1})) {
+	for _, row := range expect.Must(Quantiles(QuantilesParams{Population{IID, 20, 1}, 5, 100, []float64{0, 1}, 1})) {
 		if row.TrainBest != 0 || row.TrainBestRaw != 0 {
 			t.Errorf("got %+v", row)
 		}
@@ -106,11 +108,11 @@ func TestBestInterpolatesExactlyAtUnitStrength(t *testing.T) {
 }
 
 func TestPublishedSensors(t *testing.T) {
-	row := must(Sensors(SensorsParams{49999, 101}))
+	row := expect.Must(Sensors(SensorsParams{49999, 101}))
 	if row.P != 50000 || row.Variance != 500 || math.Abs(row.Floor-0.00990099) > 5e-9 {
 		t.Errorf("got %+v", row)
 	}
-	if variance := must(Sensors(SensorsParams{9, 1})).Variance; !math.IsNaN(variance) {
+	if variance := expect.Must(Sensors(SensorsParams{9, 1})).Variance; !math.IsNaN(variance) {
 		t.Errorf("with no signal, variance = %v", variance)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/random"
 )
 
@@ -64,12 +65,12 @@ func (g Growth) start() func() Errors {
 
 // extend gives both vectors one more entry, and rotates s back onto the first axis.
 func (p *pair) extend(s, e float64) {
-	length := math.Sqrt(square(p.length) + square(s))
+	length := math.Sqrt(portable.Square(p.length) + portable.Square(s))
 	cos, sin := p.length/length, s/length
 	*p = pair{
 		length: length,
 		along:  float64(cos*p.along) + float64(sin*e),
-		across: p.across + square(float64(cos*e)-float64(sin*p.along)),
+		across: p.across + portable.Square(float64(cos*e)-float64(sin*p.along)),
 	}
 }
 

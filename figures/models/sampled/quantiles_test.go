@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/refig/refig/figures/models/internal/expect"
 	"github.com/refig/refig/figures/random"
 )
 
@@ -39,7 +40,7 @@ func paperSizes() (sizes []int) {
 }
 
 func paperSensors(n, draws int) []QuantilesRow {
-	return must(Quantiles(QuantilesParams{Population{Sensor, 49999, 101}, n, draws, quartiles, 1}))
+	return expect.Must(Quantiles(QuantilesParams{Population{Sensor, 49999, 101}, n, draws, quartiles, 1}))
 }
 
 // Each tolerance is four standard errors of the difference between two Monte Carlo runs.
@@ -79,7 +80,7 @@ func TestCoresChangeNoQuantile(t *testing.T) {
 
 func TestGammaChangesNoDraw(t *testing.T) {
 	q := func(gamma float64) float64 {
-		test := must(Quantiles(QuantilesParams{Population{Sensor, 90, gamma}, 9, 1, quartiles, 4}))[0].TestBest
+		test := expect.Must(Quantiles(QuantilesParams{Population{Sensor, 90, gamma}, 9, 1, quartiles, 4}))[0].TestBest
 		return ((1-1/gamma)/(test-1/gamma) - 1) / (gamma * gamma)
 	}
 	near(t, "Q_ss", q(3), q(20), 1e-12)

@@ -35,5 +35,3 @@ const (
 	signalStream              // one-point training sets
 	lengthStream
 )
-
-func square(x float64) float64 { return float64(x * x) }

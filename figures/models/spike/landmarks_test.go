@@ -5,11 +5,13 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 func TestPublishedLandmarks(t *testing.T) {
 	at := func(n, d0 int, gamma float64) LandmarksRow {
-		return must(Landmarks(LandmarksParams{Design{n, d0, gamma}, 1}))
+		return expect.Must(Landmarks(LandmarksParams{Design{n, d0, gamma}, 1}))
 	}
 	one := at(1, 199, 30)
 	printed(t, one.RInterp, "0.13")
@@ -27,7 +29,7 @@ func TestPublishedLandmarks(t *testing.T) {
 		printed(t, at(96, 128, gamma).TestBest, want)
 	}
 
-	ledger := must(Ray(RayParams{Design{4, 100, 30}, 1}))
+	ledger := expect.Must(Ray(RayParams{Design{4, 100, 30}, 1}))
 	near(t, "alpha", ledger.Alpha, 1.0/120)
 	near(t, "test", ledger.Test, 1.0/36)
 	printed(t, ledger.Prediction, "1.83333")
@@ -36,7 +38,7 @@ func TestPublishedLandmarks(t *testing.T) {
 func TestRayMatchesTheFullFeatureSpace(t *testing.T) {
 	for _, d := range smallDesigns {
 		for _, r := range []float64{-0.4, 0, 0.3, 1, 2} {
-			row := must(Ray(RayParams{d, r}))
+			row := expect.Must(Ray(RayParams{d, r}))
 			u := times(examples(d), constant(d.N, row.Alpha))
 			test, train := score(d, u)
 			near(t, "r", math.Sqrt(d.Gamma)*u.AtVec(0), r)
@@ -52,7 +54,7 @@ func TestRayMatchesTheFullFeatureSpace(t *testing.T) {
 
 func TestLandmarksSolveTheirProblems(t *testing.T) {
 	for _, d := range smallDesigns {
-		row := must(Landmarks(LandmarksParams{d, 0.04}))
+		row := expect.Must(Landmarks(LandmarksParams{d, 0.04}))
 
 		var shortest mat.VecDense
 		if err := shortest.SolveVec(examples(d).T(), constant(d.N, 1)); err != nil {
@@ -74,17 +76,17 @@ func TestLandmarksSolveTheirProblems(t *testing.T) {
 		near(t, "test_best", row.TestBest, test)
 		near(t, "train_best", row.TrainBest, train)
 
-		capped := must(Ray(RayParams{d, row.RCapped}))
+		capped := expect.Must(Ray(RayParams{d, row.RCapped}))
 		near(t, "test_capped", row.TestCapped, capped.Test)
 		near(t, "train_capped", capped.Train, min(0.04, row.TrainBest))
 		for r := 0.0; r < 1.5; r += 0.001 {
-			if other := must(Ray(RayParams{d, r})); other.Train <= 0.04 && other.Test < row.TestCapped-1e-14 {
+			if other := expect.Must(Ray(RayParams{d, r})); other.Train <= 0.04 && other.Test < row.TestCapped-1e-14 {
 				t.Fatalf("%+v: r = %v beats the capped predictor", d, r)
 			}
 		}
 
 		if d.Gamma >= 1 {
-			near(t, "train at zero gap", must(Ray(RayParams{d, row.RZeroGap})).Train, row.TestZeroGap)
+			near(t, "train at zero gap", expect.Must(Ray(RayParams{d, row.RZeroGap})).Train, row.TestZeroGap)
 		} else if !math.IsNaN(row.RZeroGap) || !math.IsNaN(row.TestZeroGap) {
 			t.Errorf("%+v has a zero gap", d)
 		}
@@ -93,8 +95,8 @@ func TestLandmarksSolveTheirProblems(t *testing.T) {
 
 func TestPointsLieOnTheRay(t *testing.T) {
 	for _, d := range smallDesigns {
-		for _, point := range must(Points(d)) {
-			row := must(Ray(RayParams{d, point.R}))
+		for _, point := range expect.Must(Points(d)) {
+			row := expect.Must(Ray(RayParams{d, point.R}))
 			near(t, "test", point.Test, row.Test)
 			near(t, "train", point.Train, row.Train)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/spike/ray"
+	"github.com/refig/refig/figures/portable"
 )
 
 // A Population is what examples are drawn from.
@@ -69,7 +70,7 @@ func Thresholds(p Population) (ThresholdsRow, error) {
 		return ThresholdsRow{}, err
 	}
 	d0 := float64(p.D0)
-	row := ThresholdsRow{NPrediction: d0 / ray.Square(p.Gamma), NInterpolation: d0 / p.Gamma, NMisfit: math.NaN()}
+	row := ThresholdsRow{NPrediction: d0 / portable.Square(p.Gamma), NInterpolation: d0 / p.Gamma, NMisfit: math.NaN()}
 	if p.Gamma > 2 {
 		row.NMisfit = (p.Gamma - 2) * row.NPrediction
 	}

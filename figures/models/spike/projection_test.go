@@ -3,11 +3,13 @@ package spike
 import (
 	"math"
 	"testing"
+
+	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 func TestCrossSectionHasTheProjectionsGeometry(t *testing.T) {
 	for _, d := range smallDesigns {
-		row, vectors := must(Projection(d)), must(CrossSection(d))
+		row, vectors := expect.Must(Projection(d)), expect.Must(CrossSection(d))
 		ideal, foot, calibrated, unit := vectors[0], vectors[1], vectors[2], vectors[3]
 		sin, cos := math.Sincos(row.Angle * math.Pi / 180)
 		near(t, "cos2", row.Cos2, cos*cos)

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/ray"
+	"github.com/refig/refig/figures/portable"
 )
 
 // RobustParams are the arguments of [Robust].
@@ -41,11 +41,11 @@ func Robust(p RobustParams) (RobustRow, error) {
 	return RobustRow{
 		Test:         best.Test,
 		Response:     response,
-		Robust:       best.Test + ray.Square(response) + cross,
+		Robust:       best.Test + portable.Square(response) + cross,
 		TermClean:    best.Test,
-		TermResponse: ray.Square(response),
+		TermResponse: portable.Square(response),
 		TermCross:    cross,
-		NRobust:      ray.Square(p.Delta * d0 / p.Gamma / p.Tau),
+		NRobust:      portable.Square(p.Delta * d0 / p.Gamma / p.Tau),
 		LinfScale:    1 + meanAbs*d0/math.Sqrt(p.Gamma*float64(p.N)),
 	}, nil
 }

@@ -6,11 +6,13 @@ import (
 
 	"gonum.org/v1/gonum/integrate/quad"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 func TestRobustRiskIsTheMeanWorstLoss(t *testing.T) {
 	d := Design{80, 4000, 400}
-	row := must(Robust(RobustParams{d, 0.05, 0.2}))
+	row := expect.Must(Robust(RobustParams{d, 0.05, 0.2}))
 	printed(t, row.LinfScale, "18.84")
 	near(t, "response", row.Response, 0.05*4000*d.ray().Best().R/(400*math.Sqrt(80)))
 	near(t, "n_robust", row.NRobust, 6.25)

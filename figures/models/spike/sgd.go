@@ -2,7 +2,6 @@ package spike
 
 import (
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/models/spike/ray"
 	"github.com/refig/refig/figures/portable"
 )
 
@@ -46,5 +45,5 @@ func SGDStep(rate Rate) (SGDStepRow, error) {
 	if err := model.Check(rate); err != nil {
 		return SGDStepRow{}, err
 	}
-	return SGDStepRow{ResidualFactor: 1 - rate.Factor, LossFactor: ray.Square(1 - rate.Factor)}, nil
+	return SGDStepRow{ResidualFactor: 1 - rate.Factor, LossFactor: portable.Square(1 - rate.Factor)}, nil
 }

@@ -1,7 +1,6 @@
 package spike
 
 import (
-	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -10,17 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/models/internal/expect"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func errorOf[T any](_ T, err error) error { return err }
 
 func near(t *testing.T, name string, got, want float64) {
 	t.Helper()
@@ -33,7 +23,7 @@ func near(t *testing.T, name string, got, want float64) {
 func printed(t *testing.T, got float64, published string) {
 	t.Helper()
 	_, decimals, _ := strings.Cut(published, ".")
-	if !(math.Abs(got-must(strconv.ParseFloat(published, 64))) <= 0.5000001*math.Pow10(-len(decimals))) {
+	if !(math.Abs(got-expect.Must(strconv.ParseFloat(published, 64))) <= 0.5000001*math.Pow10(-len(decimals))) {
 		t.Errorf("%v does not round to the published %s", got, published)
 	}
 }
@@ -78,26 +68,24 @@ func TestErrorsNameTheParameter(t *testing.T) {
 		param string
 		err   error
 	}{
-		{"n", errorOf(Landmarks(LandmarksParams{Design{101, 100, 30}, 1}))},
-		{"cap", errorOf(Landmarks(LandmarksParams{good, -1}))},
-		{"n", errorOf(Points(Design{0, 100, 30}))},
-		{"r", errorOf(Ray(RayParams{good, math.NaN()}))},
-		{"target", errorOf(Needs(NeedsParams{Population{100, 30}, 0, 1}))},
-		{"gamma", errorOf(Thresholds(Population{100, 0}))},
-		{"n", errorOf(FeatureCost(FeatureCostParams{5, 4, 0.1}))},
-		{"tau", errorOf(Robust(RobustParams{good, 1, 0}))},
-		{"n", errorOf(Redistribution(Transfer{Design{1, 9, 3}, 1, 1}))},
-		{"n", errorOf(Weights(Transfer{Design{MaxWeights + 1, 1e9, 3}, 1, 1}))},
-		{"factors", errorOf(Modes(ModesParams{N: 3}))},
-		{"coefficients", errorOf(Modes(ModesParams{3, []float64{1, 2, 3}, []float64{1, 2}}))},
-		{"d0", errorOf(Projection(Design{1, 0, 1}))},
-		{"gamma", errorOf(CrossSection(Design{1, 1, -1}))},
-		{"others", errorOf(SGDMatch(SGDMatchParams{good, []float64{0}}))},
-		{"factor", errorOf(SGDStep(Rate{-1}))},
+		{"n", expect.ErrorOf(Landmarks(LandmarksParams{Design{101, 100, 30}, 1}))},
+		{"cap", expect.ErrorOf(Landmarks(LandmarksParams{good, -1}))},
+		{"n", expect.ErrorOf(Points(Design{0, 100, 30}))},
+		{"r", expect.ErrorOf(Ray(RayParams{good, math.NaN()}))},
+		{"target", expect.ErrorOf(Needs(NeedsParams{Population{100, 30}, 0, 1}))},
+		{"gamma", expect.ErrorOf(Thresholds(Population{100, 0}))},
+		{"n", expect.ErrorOf(FeatureCost(FeatureCostParams{5, 4, 0.1}))},
+		{"tau", expect.ErrorOf(Robust(RobustParams{good, 1, 0}))},
+		{"n", expect.ErrorOf(Redistribution(Transfer{Design{1, 9, 3}, 1, 1}))},
+		{"n", expect.ErrorOf(Weights(Transfer{Design{MaxWeights + 1, 1e9, 3}, 1, 1}))},
+		{"factors", expect.ErrorOf(Modes(ModesParams{N: 3}))},
+		{"coefficients", expect.ErrorOf(Modes(ModesParams{3, []float64{1, 2, 3}, []float64{1, 2}}))},
+		{"d0", expect.ErrorOf(Projection(Design{1, 0, 1}))},
+		{"gamma", expect.ErrorOf(CrossSection(Design{1, 1, -1}))},
+		{"others", expect.ErrorOf(SGDMatch(SGDMatchParams{good, []float64{0}}))},
+		{"factor", expect.ErrorOf(SGDStep(Rate{-1}))},
 	} {
-		if wrong, ok := errors.AsType[*model.ParamError](c.err); !ok || wrong.Param != c.param {
-			t.Errorf("got %v, want an error about %s", c.err, c.param)
-		}
+		expect.Blames(t, c.param, c.err)
 	}
 }
 

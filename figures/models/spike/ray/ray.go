@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/portable"
 )
 
 // A Ray is given by a spike strength γ > 0 and by q > 0.
@@ -99,16 +100,13 @@ func (y Ray) bestOvershoot() float64 { return (y.Gamma - 1) / (1 + y.gain()) }
 func (y Ray) point(r, missing, overshoot float64) Point {
 	signal, fresh := r/math.Sqrt(y.Gamma), math.Abs(r)/y.Gamma/math.Sqrt(y.Q)
 	return Point{r, Score{
-		Test:       Square(missing) + Square(fresh),
-		Train:      Square(overshoot),
+		Test:       portable.Square(missing) + portable.Square(fresh),
+		Train:      portable.Square(overshoot),
 		SignalCoef: signal,
 		FreshRMS:   fresh,
-		Norm:       math.Sqrt(Square(signal) + Square(fresh)),
+		Norm:       math.Sqrt(portable.Square(signal) + portable.Square(fresh)),
 	}}
 }
-
-// Square returns x², rounded before anything is added to it.
-func Square(x float64) float64 { return float64(x * x) }
 
 // AtMostD0 refuses a count of examples above d0, where their Gram matrix has no inverse.
 func AtMostD0(name string, n, d0 int) error {

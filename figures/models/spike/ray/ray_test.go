@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats/scalar"
+
+	"github.com/refig/refig/figures/portable"
 )
 
 func TestLandmarksMatchTheirClosedForms(t *testing.T) {
@@ -11,9 +13,9 @@ func TestLandmarksMatchTheirClosedForms(t *testing.T) {
 		for _, q := range []float64{1e-9, 0.01, 1, 1e4} {
 			y, gain := Ray{gamma, q}, gamma*gamma*q
 			for _, pair := range [][2]float64{
-				{y.Interpolator().Test, (1 + q) / Square(1+gamma*q)},
+				{y.Interpolator().Test, (1 + q) / portable.Square(1+gamma*q)},
 				{y.Best().Test, 1 / (1 + gain)},
-				{y.Best().Train, Square((gamma - 1) / (1 + gain))},
+				{y.Best().Train, portable.Square((gamma - 1) / (1 + gain))},
 				{y.Calibrated().Test, 1 / gain},
 				{y.Calibrated().Train, 1 / (gain * q)},
 			} {

@@ -1,0 +1,29 @@
+package portable
+
+import "math"
+
+// Sum returns the sum of the values, as if added in twice the precision and then rounded.
+func Sum(values []float64) float64 {
+	var sum, lost float64
+	for _, x := range values {
+		s := exactSum(sum, x)
+		sum, lost = s.hi, lost+s.lo
+	}
+	if math.IsNaN(lost) { // an infinite sum has no rounding error
+		return sum
+	}
+	return sum + lost
+}
+
+// Mean returns the mean of the values. That of gonum's stat depends on where they lie in memory.
+func Mean(values []float64) float64 { return Sum(values) / float64(len(values)) }
+
+// MeanSD returns the mean and the sample standard deviation, which is NaN for a single value.
+func MeanSD(values []float64) (mean, sd float64) {
+	mean = Mean(values)
+	var squares float64
+	for _, x := range values {
+		squares += Square(x - mean)
+	}
+	return mean, math.Sqrt(squares / float64(len(values)-1))
+}
