@@ -12,26 +12,6 @@ import (
 // dateOrders are the conventions for dates.
 var dateOrders = []string{"dmy", "mdy", "ymd"}
 
-// plainTime parses an ISO 8601 date or time, to microseconds since 1970. With no zone it is in UTC.
-func plainTime(cell string) (int64, bool) {
-	if len(cell) < len(time.DateOnly) || cell[4] != '-' || cell[7] != '-' {
-		return 0, false
-	}
-	layout := time.DateOnly
-	if len(cell) > len(layout) {
-		if layout = time.DateTime; cell[10] == 'T' {
-			layout = "2006-01-02T15:04:05"
-		}
-		if strings.ContainsAny(cell[11:], "Z+-") {
-			if layout = "2006-01-02 15:04:05Z07:00"; cell[10] == 'T' {
-				layout = time.RFC3339
-			}
-		}
-	}
-	t, err := time.ParseInLocation(layout, cell, time.UTC)
-	return t.UnixMicro(), err == nil
-}
-
 var (
 	// clockPattern matches the time of day that ends a date.
 	clockPattern = sync.OnceValue(func() *regexp.Regexp {

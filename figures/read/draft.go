@@ -185,7 +185,8 @@ func (f *file) put(c draft, i int, cell string) (ok bool) {
 // nextRung returns the lowest type above the draft's that takes the cell.
 func (f *file) nextRung(d draft, cell string) table.Type {
 	above := ladder[slices.Index(ladder[:], d.Type)+1:]
-	return above[slices.IndexFunc(above, func(t table.Type) bool { return f.put(draft{Column: sized("", t, 1), mark: d.mark}, 0, cell) })]
+	takes := func(t table.Type) bool { return f.put(draft{Column: sized("", t, 1), mark: d.mark}, 0, cell) }
+	return above[slices.IndexFunc(above, takes)]
 }
 
 // sized returns a column of n zeros.

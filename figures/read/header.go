@@ -37,8 +37,9 @@ func (g *grid) findHeader(head []row) error {
 			return nil
 		}
 	}
+	aboveIndex := first.cells[0] == "" && first.filled() == len(first.cells)-1 // pandas gives its index no name
 	switch {
-	case first.hasWord() || !first.hasValue() || first.cells[0] == "" && first.filled() == len(first.cells)-1 && g.Columns == nil || g.namesAnyColumn(first):
+	case first.hasWord(), !first.hasValue(), aboveIndex && g.Columns == nil, g.namesAnyColumn(first):
 		g.useHeader(first, head)
 		return nil
 	case g.Columns != nil && first.line == plain[0].line:
@@ -152,11 +153,12 @@ func isUnits(r, below row) bool {
 
 func (g *grid) useNoHeader(rows []row) error {
 	width := len(rows[0].cells)
+	endsFilled := func(r row) bool { return r.cells[len(r.cells)-1] != "" }
 	if g.delimiter == 0 {
 		for _, r := range rows {
 			width = max(width, len(r.cells))
 		}
-	} else if width > 1 && !slices.ContainsFunc(rows, func(r row) bool { return r.cells[len(r.cells)-1] != "" }) && len(g.Columns) != width {
+	} else if width > 1 && !slices.ContainsFunc(rows, endsFilled) && len(g.Columns) != width {
 		width-- // each row ends in a delimiter
 	}
 	var err error

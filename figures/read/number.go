@@ -1,7 +1,6 @@
 package read
 
 import (
-	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -20,64 +19,6 @@ const (
 	onlyPoint readings = 1 << iota
 	onlyComma
 )
-
-// plainInteger parses an integer as programs write it. It refuses codes.
-func plainInteger(cell string) (int64, bool) {
-	digits := strings.TrimPrefix(cell, "-")
-	if digits == "" || len(digits) > 19 || digits[0] == '0' && len(digits) > 1 {
-		return 0, false
-	}
-	var n uint64
-	for i := range len(digits) {
-		d := digits[i] - '0'
-		if d > 9 {
-			return 0, false
-		}
-		n = n*10 + uint64(d)
-	}
-	if len(digits) < len(cell) {
-		return -int64(n), n <= math.MaxInt64
-	}
-	return int64(n), n <= math.MaxInt64
-}
-
-// plainNumber parses a finite number as programs write it.
-func plainNumber(cell string) (float64, bool) { return plainDecimal(cell, '.') }
-
-// plainDecimal is plainNumber with any decimal mark.
-func plainDecimal(cell string, mark byte) (float64, bool) {
-	body := strings.TrimPrefix(cell, "-")
-	var mantissa uint64
-	digits, point, i := 0, -1, 0
-	for ; i < len(body); i++ {
-		if d := body[i] - '0'; d <= 9 {
-			mantissa, digits = mantissa*10+uint64(d), digits+1
-		} else if body[i] == mark && point < 0 {
-			point = digits
-		} else {
-			break
-		}
-	}
-	switch {
-	case digits == 0 || i < len(body) && (body[i]|0x20 != 'e' || strings.Contains(body[i:], "_")):
-		return 0, false
-	case i < len(body) || digits > 15:
-		if mark != '.' {
-			cell = strings.Replace(cell, string(mark), ".", 1)
-		}
-		x, err := strconv.ParseFloat(cell, 64)
-		return x, err == nil
-	}
-	// Both the mantissa and the power of ten are exact, so the quotient is correctly rounded.
-	x := float64(mantissa)
-	if point >= 0 {
-		x /= math.Pow10(digits - point)
-	}
-	if len(body) < len(cell) {
-		x = -x
-	}
-	return x, true
-}
 
 // isCode reports whether a cell is digits that an Integer would not keep.
 func isCode(cell string) bool {

@@ -7,13 +7,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
-	"unsafe"
 
 	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/refig/refig/figures/table"
 )
@@ -76,38 +71,4 @@ func (f *file) zip(content []byte) (*table.Table, error) {
 		return f.npz(arrays)
 	}
 	return nil, f.errorf(0, "the file is a zip archive, but neither xlsx nor npz").Hintf("unpack it, or save it as xlsx or CSV")
-}
-
-const byteOrderMark = "\ufeff"
-
-// decode returns content as UTF-8 text, which may share its memory.
-func (f *file) decode(content []byte) (string, error) {
-	content, marked := bytes.CutPrefix(content, []byte(byteOrderMark))
-	valid := utf8.Valid(content)
-	// Text that is UTF-8 already is not copied, as it may be most of the memory in use.
-	if !valid || f.Encoding != "" && !marked {
-		var decoder transform.Transformer = transform.Nop
-		if encoding, err := htmlindex.Get(f.Encoding); err == nil && encoding != unicode.UTF8 {
-			decoder = encoding.NewDecoder()
-		}
-		var err error
-		if content, _, err = transform.Bytes(unicode.BOMOverride(decoder), content); err != nil {
-			return "", f.wrap(err)
-		}
-		valid = utf8.Valid(content)
-	}
-	text := unsafe.String(unsafe.SliceData(content), len(content))
-	if strings.Count(text[:min(len(text), 64)], "\x00")*4 > min(len(text), 64) {
-		return "", f.errorf(1, "the file is binary, or UTF-16 with no byte-order mark").Hintf(`if it is text, set encoding = "utf-16le"`)
-	}
-	if !valid {
-		number := 0
-		for line := range strings.Lines(text) {
-			if number++; !utf8.ValidString(line) {
-				return "", f.errorf(number, "the text is not UTF-8: %s", show(strings.TrimSpace(line))).
-					Hintf(`save it as UTF-8, or name its encoding, such as encoding = "windows-1252"`)
-			}
-		}
-	}
-	return text, nil
 }

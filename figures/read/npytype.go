@@ -35,7 +35,10 @@ func fieldOf(name, dtype string) (field, error) {
 	switch {
 	case strings.HasPrefix(dtype, "|O"):
 		return field{}, errors.New("the array holds pickled Python objects, which are not read: save it as numbers or strings")
-	case match == nil || match[2] == "M8" && match[3] == "" || match[2] == "m8" && tick(match[3]) == 0 || match[2][0] == 'V' && name != "":
+	case match == nil,
+		match[2] == "M8" && match[3] == "",      // a date with no unit
+		match[2] == "m8" && tick(match[3]) == 0, // a duration of no fixed length
+		match[2][0] == 'V' && name != "":        // raw bytes that are not padding
 		return field{}, fmt.Errorf("NumPy's type %s cannot be read: save the array as float64, integers or strings", show(dtype))
 	}
 	f := field{name: name, order: binary.LittleEndian, kind: match[2][0], unit: match[3]}

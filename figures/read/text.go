@@ -1,0 +1,54 @@
+package read
+
+import (
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const byteOrderMark = "\ufeff"
+
+// decode returns content as UTF-8 text, which may share its memory.
+func (f *file) decode(content []byte) (text string, err error) {
+	// Text that is UTF-8 already is not copied, as it may be most of the memory in use.
+	valid := utf8.Valid(content)
+	if !valid || f.Encoding != "" {
+		if content, _, err = transform.Bytes(unicode.BOMOverride(f.decoder()), content); err != nil {
+			return "", f.wrap(err)
+		}
+		valid = utf8.Valid(content)
+	}
+	text = strings.TrimPrefix(unsafe.String(unsafe.SliceData(content), len(content)), byteOrderMark)
+
+	if start := text[:min(len(text), 64)]; 4*strings.Count(start, "\x00") > len(start) {
+		return "", f.errorf(1, "the file is binary, or UTF-16 with no byte-order mark").Hintf(`if it is text, set encoding = "utf-16le"`)
+	}
+	if !valid {
+		return "", f.notUTF8(text)
+	}
+	return text, nil
+}
+
+// decoder returns that of the encoding option. UTF-8's own would replace bad bytes in silence.
+func (f *file) decoder() transform.Transformer {
+	if encoding, err := htmlindex.Get(f.Encoding); err == nil && encoding != unicode.UTF8 {
+		return encoding.NewDecoder()
+	}
+	return transform.Nop
+}
+
+// notUTF8 reports the first line that is not UTF-8, if there is one.
+func (f *file) notUTF8(text string) error {
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; !utf8.ValidString(line) {
+			return f.errorf(number, "the text is not UTF-8: %s", show(strings.TrimSpace(line))).
+				Hintf(`save it as UTF-8, or name its encoding, such as encoding = "windows-1252"`)
+		}
+	}
+	return nil
+}
