@@ -87,7 +87,7 @@ func (r *run) pictureWork(f *figure, sheets published) (sidecar.Work, error) {
 // draw returns a figure's picture in each format, and its preview.
 func (r *run) draw(f *figure, sheets published, w sidecar.Work) (sidecar.Picture, []sidecar.Output, error) {
 	picture, preview := sidecar.Picture{Work: w, Files: []sidecar.File{}}, page.Figure{Name: f.Name}
-	meta := canvas.Meta{Title: f.Name, Description: f.Caption, DPI: r.settings.DPI}
+	meta := canvas.Meta{Title: f.Name, DPI: r.settings.DPI}
 	for _, s := range f.sheets {
 		rows, err := sheets[s].rows()
 		if err != nil {
@@ -110,6 +110,7 @@ func (r *run) draw(f *figure, sheets published, w sidecar.Work) (sidecar.Picture
 			return err
 		})
 		if err == nil {
+			meta.Description = preview.Drawing.Readable(f.Caption)
 			outputs, err = r.encode(f.Name, preview.Drawing.Picture, meta)
 		}
 		if err != nil {

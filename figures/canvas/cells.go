@@ -14,6 +14,7 @@ type bitmap struct {
 	box   box
 	image *image.NRGBA
 	crisp bool // its pixels are cells, which a viewer must not blend
+	noise int  // how many of its pixels differ from the one before, if that is too many to store
 }
 
 func (b *bitmap) bounds() box { return b.box }
@@ -44,8 +45,22 @@ func (p *Picture) Cells(r vg.Rectangle, img image.Image) {
 	if from.Dx()*from.Dy() <= fewCells && cells.Opaque() {
 		p.add(shingles(area.Canon(), cells))
 	} else {
-		p.add(&bitmap{box: area.Canon(), image: cells, crisp: true})
+		p.add(&bitmap{box: area.Canon(), image: cells, crisp: true, noise: noiseOf(cells)})
 	}
+}
+
+// noiseOf counts the changes of colour along an image's rows. It is zero if they are few enough to fit the budget for images.
+func noiseOf(img *image.NRGBA) (changes int) {
+	const bytesEach = 4
+	for i := 4; i < len(img.Pix); i += 4 {
+		if [4]uint8(img.Pix[i:]) != [4]uint8(img.Pix[i-4:]) {
+			changes++
+		}
+	}
+	if changes*bytesEach <= rasterBudget {
+		return 0
+	}
+	return changes
 }
 
 // shingles lays opaque cells so that each reaches under those after it:

@@ -28,7 +28,7 @@ func (g *group) crowd() bool {
 	return len(g.items) > 2*fewCells && !slices.ContainsFunc(g.items, func(it item) bool { return weight(it) == 0 })
 }
 
-// weight is what a mark costs as vectors. It is zero for text, images and groups that are not crowds.
+// weight is what a mark costs as vectors. It is zero for text, plain images and groups that are not crowds.
 func weight(it item) (sum int) {
 	switch it := it.(type) {
 	case *group:
@@ -39,6 +39,8 @@ func weight(it item) (sum int) {
 		}
 	case *shape:
 		return len(it.path.points)
+	case *bitmap:
+		return it.noise
 	case *markers:
 		return markerWeight * len(it.at)
 	}

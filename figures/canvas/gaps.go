@@ -1,6 +1,6 @@
 package canvas
 
-// gaps is a summed-area table of the mask's tiles, 8 pixels square, that are not yet full.
+// gaps is a summed-area table of the mask's tiles, 8 pixels square, that are neither full nor hidden.
 type gaps struct {
 	stride, rows int
 	sums         []int32
@@ -12,7 +12,7 @@ func (m *mask) gaps() *gaps {
 	for y := 1; y < g.rows; y++ {
 		var inRow int32
 		for x := 1; x < g.stride; x++ {
-			if !m.full(x-1, y-1) {
+			if !m.hidden(x-1, y-1) && !m.full(x-1, y-1) {
 				inRow++
 			}
 			g.sums[y*g.stride+x] = g.sums[(y-1)*g.stride+x] + inRow
@@ -20,6 +20,9 @@ func (m *mask) gaps() *gaps {
 	}
 	return g
 }
+
+// hidden reports whether nothing that is painted on a tile could be seen.
+func (m *mask) hidden(x, y int) bool { return m.opaque != nil && m.opaque[y*m.stride+x] == 64 }
 
 func (m *mask) full(x, y int) bool {
 	tile := box{Min: point{X: x, Y: y}, Max: point{X: x + 1, Y: y + 1}}

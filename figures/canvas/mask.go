@@ -15,6 +15,7 @@ type mask struct {
 	blocks  [][8]uint64 // eight pixels side by side, a word for each row of samples
 	touched []extent    // for each row of pixels, the blocks that may hold a bit
 	rows    extent      // the rows of pixels that may hold a bit
+	opaque  []uint8     // its raster's, if it has one
 	turns   []int32     // for fill: the change of winding at each sample of some rows
 	crossed []uint64    // for fill: a bit for each of turns that was touched
 }

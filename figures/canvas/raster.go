@@ -9,6 +9,9 @@ import (
 // A pixel packs premultiplied red, green, blue and alpha, 16 bits each, from the low end.
 type pixel uint64
 
+// manyPoints is the length from which a line is worth testing against what hides it.
+const manyPoints = 200
+
 // whole is the factor that leaves a pixel as it is.
 const whole = 1 << 16
 
@@ -54,6 +57,7 @@ func render(items []item, area box, size point) *raster {
 		scaleY: float64(size.Y*unitsPerPixel) / float64(area.Dy()),
 	}
 	r.opaque = make([]uint8, r.mask.stride*((size.Y+7)/8))
+	r.mask.opaque = r.opaque
 	r.paint(items)
 	return r
 }
@@ -132,6 +136,9 @@ func (r *raster) stroke(m *mask, contours []contour, pen pen) {
 	// A line thinner than a sample could fall between two.
 	s := stroker{mask: m, radius: max(unitsPerSample/2, int(math.Round(float64(pen.width)*r.scaleX/2))), round: pen.round}
 	for _, c := range contours {
+		if len(c.points) > manyPoints && s.gaps == nil { // it may lie behind many like it
+			s.gaps = m.gaps()
+		}
 		s.stroke(c)
 	}
 }

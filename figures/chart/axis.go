@@ -39,6 +39,9 @@ func (j *job) makeAxes() {
 			if model == nil {
 				model = p.gather(d, slices.DeleteFunc(slices.Clone(all), func(q *panel) bool { return q.plan != p.plan }))
 				whole[planned{p.plan, d}] = model
+				if host := whole[planned{p.host, d}]; host != nil && model.Label == nil && model.showsPartOf(host) {
+					model.label = host.label
+				}
 			}
 			if len(model.vectors) == 0 && d >= right {
 				continue
@@ -83,6 +86,8 @@ func (p *plan) gather(d dimension, panels []*panel) *axis {
 	}
 	if a.Label != nil {
 		a.label = *a.Label
+	} else if i := slices.IndexFunc(a.series, func(s *series) bool { return s.mark.depth == backdrop && len(s.Label) > 0 }); d == shade && i >= 0 {
+		a.label = a.series[i].pattern
 	} else if names := a.columns(); len(names) <= 3 {
 		a.label = literal(strings.Join(names, ", "), false)
 	}
@@ -105,6 +110,12 @@ func (a *axis) columns() []string {
 		}
 	}
 	return nil
+}
+
+// showsPartOf reports whether another axis shows every column that names this one.
+func (a *axis) showsPartOf(other *axis) bool {
+	names, others := a.columns(), other.columns()
+	return other.Label != nil && len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(others, name) })
 }
 
 // signature is the same for axes that may be shared: those of one plan, and those that are labelled and set alike.

@@ -119,7 +119,7 @@ func (a *axis) dodge() {
 			s = s.leader
 		}
 		if s.Stack || s.hue == "" {
-			return owner{layer: s.Layer}
+			return owner{layer: s.written}
 		}
 		return owner{hue: s.hue}
 	}

@@ -25,8 +25,8 @@ func (f *Figure) Check(p *Paper, schemas []*table.Table) error {
 // check records the figure's mistakes. A nil schema is not looked into.
 func (j *job) check(schemas []*table.Table) {
 	f := j.figure
-	for _, name := range slices.Sorted(maps.Keys(j.paper.Series)) {
-		j.checkColor(j.paper.Series[name])
+	for _, name := range slices.Sorted(maps.Keys(j.pins)) {
+		j.checkColor(j.pins[name])
 	}
 	if f.Height.text != "" && f.Height.length == 0 {
 		j.errs.Add(f.At.Key("height").Errorf("%q is a width", f.Height.text).Hintf(`give a length such as "60mm"`))

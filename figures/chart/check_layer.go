@@ -192,8 +192,8 @@ func (l *layer) checkTypes(schema *table.Table) *diag.Error {
 		switch {
 		case l.mark.summary == summary.Histogram:
 			err.Hint = `to count categories, summarize with count() and draw a bar`
-		case l.mark.summary != "" && values.key == "y":
-			err.Hint = "if the values are in x, add horizontal = true"
+		case l.mark.summary != "" && l.Horizontal != nil:
+			err.Hint = "leave out horizontal, and the values are read from whichever of x and y holds numbers"
 		}
 		return err
 	}

@@ -33,7 +33,7 @@ func TestCheckNeedsNoRows(t *testing.T) {
 		{`layer = [{ mark = "line", x = "x", y = "y", where = "z > 1" }]`, "layer.0.where", `z`},
 		{`layer = [{ mark = "band", x = "x", low = "y" }]`, "layer.0", "low and high go together"},
 		{`layer = [{ mark = "errorbar", x = "x", y = "y", error = "g" }]`, "layer.0.error", "needs numbers"},
-		{`layer = [{ mark = "box", x = "y", y = "g" }]`, "layer.0.y", "horizontal = true"},
+		{`layer = [{ mark = "box", x = "y", y = "g", horizontal = false }]`, "layer.0.y", "leave out horizontal"},
 		{`layer = [{ mark = "histogram", x = "g" }]`, "layer.0.x", "count()"},
 		{`layer = [{ mark = "rule", x = 1, y = 2 }]`, "layer.0", "x2 or y2"},
 		{`layer = [{ mark = "text", x = 1, y = 2, text = "{{g:%.2f}}" }]`, "layer.0.text", "is for numbers"},

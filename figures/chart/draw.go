@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 
@@ -18,6 +19,23 @@ import (
 type Drawing struct {
 	Picture *canvas.Picture
 	Traces  []Trace
+
+	setter *typeset.Setter
+}
+
+// Readable returns prose, such as a caption, on one line and with its TeX as Unicode. What cannot be set stands as it was typed.
+func (d *Drawing) Readable(prose string) string {
+	prose = strings.Join(strings.Fields(prose), " ")
+	pieces := orList(breakable(prose), []string{prose})
+	for i, piece := range pieces {
+		if !strings.ContainsAny(piece, `$\`) {
+			continue
+		}
+		if block, err := d.setter.Set(piece, typeset.Style{Size: 10}); err == nil {
+			pieces[i] = block.Text
+		}
+	}
+	return strings.Join(pieces, " ")
 }
 
 // A job is the checking or the drawing of one figure.
@@ -25,6 +43,7 @@ type job struct {
 	figure *Figure
 	paper  *Paper
 	venue  *venue
+	pins   map[string]Style // the paper's named series
 	setter *typeset.Setter
 	errs   diag.List
 	blocks map[setting]*words
@@ -46,13 +65,17 @@ type job struct {
 func newJob(f *Figure, p *Paper, tables []*table.Table) (*job, error) {
 	j := &job{
 		figure: f, paper: p, venue: venues[cmp.Or(p.Venue, "default")], data: tables,
-		blocks: map[setting]*words{}, selections: map[*layer]*selection{},
+		blocks: map[setting]*words{}, selections: map[*layer]*selection{}, pins: map[string]Style{},
 	}
 	if j.venue == nil {
 		return nil, diag.Place{}.Errorf("there is no venue %q", p.Venue).Suggest(p.Venue, slices.Sorted(maps.Keys(venues)))
 	}
 	if j.plans, j.readers = f.plans(); len(tables) != len(j.readers) {
 		return nil, fmt.Errorf("chart: %d tables were given for %d uses", len(tables), len(j.readers))
+	}
+	j.turn()
+	for name, style := range p.Series {
+		j.pins[name] = style.spelt()
 	}
 	var err error
 	j.setter, err = typeset.New(typeset.Options{Sans: j.venue.sans, Font: p.Font, Macros: p.Macros})
@@ -70,7 +93,7 @@ func (f *Figure) Draw(p *Paper, data []*table.Table) (*Drawing, error) {
 }
 
 func (j *job) paint() *Drawing {
-	d := &Drawing{Picture: canvas.New(j.page.X, j.page.Y)}
+	d := &Drawing{Picture: canvas.New(j.page.X, j.page.Y), setter: j.setter}
 	for i, p := range j.panels {
 		d.Picture.Group(fmt.Sprint("panel ", i+1), func() {
 			for _, part := range append([]*panel{p}, p.insets...) {

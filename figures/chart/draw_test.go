@@ -145,3 +145,11 @@ func BenchmarkDraw(b *testing.B) {
 		b.Run("million-"+mark, func(b *testing.B) { benchmark(b, text, table.New(table.Numbers("x", xs), table.Numbers("y", ys))) })
 	}
 }
+
+func TestReadable(t *testing.T) {
+	l := mustLayOut(t, `layer = [{ mark = "rule", x = 1 }]`, `macros.g = '\gamma'`)
+	const caption, want = "At $\\g \\le 30$,\n日本 costs $5.", "At γ ≤ 30, 日本 costs $5."
+	if got := l.Readable(caption); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

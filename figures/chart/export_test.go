@@ -30,8 +30,8 @@ type Legend struct {
 }
 
 type Series struct {
-	Mark, Name, Dash, Marker string
-	Color                    color.NRGBA
+	Mark, Name, Dash, Marker, Hatch string
+	Color                           color.NRGBA
 }
 
 // MarkNames lists the marks.
@@ -48,7 +48,7 @@ func (f *Figure) LayOut(p *Paper, data []*table.Table) (*Layout, error) {
 	for _, p := range j.everyPanel() {
 		l.Frames, texts = append(l.Frames, p.frame), append(texts, p.pen.texts...)
 		for _, s := range p.series {
-			l.Series = append(l.Series, Series{s.Mark, s.hue, s.look.dash, s.look.marker, s.look.color})
+			l.Series = append(l.Series, Series{s.Mark, s.hue, s.look.dash, s.look.marker, s.look.hatch, s.look.color})
 		}
 	}
 	for _, t := range texts {

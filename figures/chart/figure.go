@@ -78,7 +78,7 @@ type Axis struct {
 	Threshold  float64       `toml:"threshold" above:"0" doc:"where a symlog scale turns from linear to logarithmic"`
 	Ticks      []table.Value `toml:"ticks" doc:"where the ticks stand"`
 	TickLabels []string      `toml:"tick_labels" doc:"a label for each of ticks, or for each category of order"`
-	Format     string        `toml:"format" doc:"how ticks are labelled: \"percent\", a printf verb such as \"%.1f\", or for time \"%b %Y\""`
+	Format     string        `toml:"format" doc:"how ticks are labelled: \"percent\", \"power\" for powers of ten, a printf verb such as \"%.1f\", or for time \"%b %Y\""`
 	Order      []table.Value `toml:"order" doc:"the categories that come first; the others follow as they appear"`
 	Grid       *bool         `toml:"grid" doc:"draw a faint line at each tick"`
 	Hide       *bool         `toml:"hide" doc:"draw no line, ticks or label"`
@@ -90,7 +90,7 @@ type Colors struct {
 	Label  *string       `toml:"label" doc:"the title of the legend or the colour bar"`
 	Scale  string        `toml:"scale" enum:"linear|log|log1p|symlog|category" doc:"category gives each value a key in the legend; the others give a colour bar"`
 	Range  []table.Value `toml:"range" doc:"the two ends of the colour bar; \"auto\" leaves one to the data"`
-	Scheme string        `toml:"scheme" enum:"viridis|magma|blues|greys|kindlmann|diverging" doc:"the run of colours for numbers; diverging is centred on zero"`
+	Scheme string        `toml:"scheme" enum:"viridis|magma|blues|greens|reds|greys|kindlmann|diverging" doc:"the run of colours for numbers; diverging is centred on zero"`
 	Order  []table.Value `toml:"order" doc:"the values that come first in the legend"`
 }
 

@@ -71,6 +71,9 @@ func (p *pen) drawTrim() {
 		bar := boxAt(frame.Max.X+panel.barStart()+barGap, frame.Min.Y, barWidth, frame.Size().Y)
 		colors := image.NewNRGBA(image.Rect(0, 0, 1, len(r.ramp)))
 		for i, c := range r.ramp {
+			if r.onlyContours() {
+				c = ink.Legible(c)
+			}
 			colors.SetNRGBA(0, len(r.ramp)-1-i, c)
 		}
 		p.do(func(picture *canvas.Picture) { picture.Cells(bar, colors) })

@@ -32,6 +32,9 @@ func (j *job) newGrid(panels []*panel, cols int) *grid {
 	for i, p := range panels {
 		p.trim = trim{}
 		for d, a := range p.axes {
+			if a != nil && a.onlyContours() && a.Label == nil { // they carry their own heights
+				a = nil
+			}
 			p.rulers[d] = ruler{axis: a, numbered: true, titled: true, until: p}
 		}
 		for d, step := range [dimensions][2]int{bottom: {1, 0}, left: {0, -1}, right: {0, 1}, shade: {0, 1}} {

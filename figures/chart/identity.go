@@ -12,6 +12,7 @@ import (
 type identity struct {
 	hue      string      // series of one hue share a colour and a key in the legend; empty for a series with no name
 	pattern  string      // series of one pattern share a dash, a marker and a grey key; often empty
+	heading  string      // its layer's label, where that is the title of the legend
 	value    table.Value // its value in the color column, if that has a key for each
 	grouped  bool        // it has such a value
 	titled   bool        // its hue is the author's own label
@@ -35,6 +36,8 @@ func (j *job) identify(s *series) {
 	switch {
 	case s.grouped && mentions(template, s.Color):
 		s.hue = name
+	case s.grouped && name != "" && j.alone(s.layer):
+		s.hue, s.heading, s.titled = nameOf(s.value), name, false
 	case s.grouped && s.mark.depth == filled && (s.mark.role == leader || s.grounded()) && name != "":
 		s.hue, s.titled = nameOf(s.value)+", "+name, false // a fill has no dash to tell the names apart
 	case s.grouped:
@@ -47,6 +50,15 @@ func (j *job) identify(s *series) {
 	if s.Dash != "" && !strings.EqualFold(s.Dash, s.Color) && !mentions(template, s.Dash) {
 		s.pattern = strings.TrimPrefix(s.pattern+", "+nameOf(s.table.Column(s.Dash).Value(s.rows[0])), ", ")
 	}
+}
+
+// alone reports whether a layer's label has no other series, in any panel, to tell the layer's from.
+func (j *job) alone(l *layer) bool {
+	rival := func(m *layer) bool {
+		return m.written != l.written && (m.mark.role == leader || len(m.Label) > 0 && m.Color != "")
+	}
+	return l.elements() == 1 && l.Dash == "" &&
+		!slices.ContainsFunc(j.plans, func(p *plan) bool { return slices.ContainsFunc(p.layers, rival) })
 }
 
 // listedColumn returns the column that sets a series apart from the others of its layer's list.
@@ -134,6 +146,10 @@ func (p *panel) adopt() {
 		}
 	}
 	leaders = slices.DeleteFunc(leaders, func(s *series) bool { return s.grouped })
+	if i := slices.IndexFunc(followers, (*series).centred); i >= 0 && len(leaders) == 0 {
+		leaders = append(leaders, followers[i])
+		followers = slices.Delete(followers, i, i+1)
+	}
 	for i, s := range followers {
 		s.leader = s.nearest(leaders, i*len(leaders)/len(followers))
 	}
@@ -146,6 +162,26 @@ func (p *panel) adopt() {
 			s.silent = s.silent || s.leader.silent
 		}
 	}
+	p.pairBand(leaders)
+}
+
+// pairBand gives a panel's one band, though it has a name of its own, the colour of the one line that runs inside it.
+func (p *panel) pairBand(leaders []*series) {
+	const mostStrays = 2
+	bands := slices.DeleteFunc(slices.Clone(p.series), func(s *series) bool { return s.mark.role != follower || !s.mark.joins })
+	if len(leaders) == 1 && len(bands) == 1 && bands[0].titled && !bands[0].grouped && bands[0].strays(leaders[0]) <= mostStrays {
+		bands[0].leader = leaders[0]
+	}
+}
+
+// centred reports whether a series is error bars around values of their own.
+func (s *series) centred() bool { return s.mark.role == follower && !s.mark.joins && s.v != nil }
+
+// needsCentres reports whether a series is error bars whose values nothing else in the panel marks.
+func (p *panel) needsCentres(s *series) bool {
+	return s.centred() && !s.u.axis.slotted() && !slices.ContainsFunc(p.series, func(t *series) bool {
+		return (t.mark.dotted || t.mark.joins && t.style().Marker != "") && s.sameValues(t)
+	})
 }
 
 // columnNames returns a name for each series from its column, or nil if these do not tell them apart.

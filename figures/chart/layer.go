@@ -20,8 +20,8 @@ type Layer struct {
 	Y     []table.Value `toml:"y" doc:"a column or a constant, or several"`
 	X2    []table.Value `toml:"x2" doc:"where a span, a rule or an arrow ends"`
 	Y2    []table.Value `toml:"y2" doc:"where a span, a rule or an arrow ends"`
-	Low   []table.Value `toml:"low" doc:"the lower end of a band or an error bar"`
-	High  []table.Value `toml:"high" doc:"the upper end of a band or an error bar"`
+	Low   []table.Value `toml:"low" doc:"the lower end of a band, an error bar, a span or a rule"`
+	High  []table.Value `toml:"high" doc:"the upper end of the same"`
 	Error []table.Value `toml:"error" doc:"the distance from the value to each end, in place of low and high"`
 
 	Color string `toml:"color" doc:"a column: each value is a series with its own colour; for a heatmap or a contour, the height"`
@@ -51,9 +51,11 @@ type Layer struct {
 // A Style overrides parts of a series' look.
 type Style struct {
 	At      diag.Place `toml:"-"`
+	Words   string     `toml:",short" doc:"a colour, a dash or a marker, or several, as in \"red dashed\""`
 	Color   string     `toml:"color" doc:"blue, orange, green, red, purple, sky, pink, olive, brown, yellow, black, grey, white, or #rrggbb"`
 	Dash    string     `toml:"dash" enum:"solid|dashed|dotted|dashdot|long|dashdotdot" doc:"a line's pattern"`
 	Marker  string     `toml:"marker" enum:"circle|square|triangle|diamond|down|plus|cross|star|none" doc:"the symbol at each point"`
+	Hatch   string     `toml:"hatch" enum:"none|rising|falling|crossed|level|upright" doc:"lines across a fill; by default only where two fills would print in the same grey"`
 	Open    *bool      `toml:"open" doc:"draw markers hollow"`
 	Width   float64    `toml:"width" above:"0" max:"20" doc:"a line's weight, in points"`
 	Size    float64    `toml:"size" above:"0" max:"40" doc:"a marker's diameter or a text mark's size, in points"`

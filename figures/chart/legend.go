@@ -76,11 +76,13 @@ func (l *legend) list(p *panel) {
 		}
 		if s.hue != "" && !s.silent && !s.namedByAxis() && !s.namedByText() && !p.namesDirectly(s) {
 			l.add(s.hue, s.At, hueKey, sample{s.mark, own})
-			if l.title == "" && s.bare() {
+			if l.title == "" && s.heading != "" {
+				l.title, l.at = s.heading, s.At.Key("label")
+			} else if l.title == "" && s.bare() {
 				l.title, l.at = literal(s.table.Column(s.Color).Name, false), s.At
 			}
 		}
-		if s.pattern != "" && !s.silent {
+		if s.pattern != "" && !s.silent && s.mark.depth != backdrop {
 			if s.hue == "" && s.shade == nil {
 				grey.color = own.color
 			}
@@ -94,6 +96,7 @@ func (l *legend) list(p *panel) {
 			if !slices.ContainsFunc(p.series, func(t *series) bool { return t.Interval == s.Interval && t.look.color != own.color }) {
 				grey.color = own.color
 			}
+			grey.marked, grey.hatch = false, ""
 			l.add(s.Interval, s.At.Key("interval"), intervalKey, sample{shown, grey})
 		}
 	}
@@ -104,7 +107,7 @@ func (l *legend) list(p *panel) {
 
 // namedByText reports whether a series' text already gives its name, so that a key would only repeat it.
 func (s *series) namedByText() bool {
-	text := pick(s.Text, s.element)
+	text := s.text()
 	return text == s.hue || s.grouped && mentions(text, s.Color)
 }
 

@@ -15,8 +15,9 @@ type look struct {
 	color       color.NRGBA
 	dash        string
 	marker      string // the shape of its points
-	marked      bool   // the author asked for markers, so a line has them too
-	interval    bool   // it has error bars or a band
+	hatch       string
+	marked      bool // the author asked for markers, so a line has them too
+	interval    bool // it has error bars or a band
 	stacked     bool
 	open        bool
 	width, size vg.Length
@@ -66,6 +67,7 @@ func (l *look) apply(s Style) {
 		l.open = *s.Open
 	}
 	l.dash, l.marker, l.opacity = cmp.Or(s.Dash, l.dash), cmp.Or(s.Marker, l.marker), cmp.Or(s.Opacity, l.opacity)
+	l.hatch = cmp.Or(s.Hatch, l.hatch)
 	l.width, l.size = cmp.Or(vg.Length(s.Width), l.width), cmp.Or(vg.Length(s.Size), l.size)
 }
 

@@ -6,13 +6,12 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"github.com/refig/refig/figures/chart/room"
 	"github.com/refig/refig/figures/diag"
 )
 
 // A band lies between low and high or, with neither, is the area under y.
 var bandMark = mark{
-	name: "band", takes: "x y low high error interval color group label gaps horizontal stack", styles: "color opacity",
+	name: "band", takes: "x y low high error interval color group label gaps horizontal stack", styles: "color opacity hatch dash width",
 	role: follower, depth: filled, joins: true, grounded: true, check: checkInterval, arrange: stack, key: bandKey,
 	draw: func(p *pen, s *series) { fillBetween(p, s, s.look, func(run []vg.Point) []vg.Point { return run }) },
 }
@@ -31,31 +30,41 @@ func checkInterval(l *layer) *diag.Error {
 // The usual opacities of an interval, of an area, and of an area that nothing lies under.
 const intervalOpacity, areaOpacity, stackOpacity = 0.2, 0.35, 0.85
 
+func bandOpacity(l look) float64 {
+	switch {
+	case l.stacked:
+		return stackOpacity
+	case l.interval:
+		return intervalOpacity
+	}
+	return areaOpacity
+}
+
 // fillBetween fills from a series' low to its high, or else from its foot to its values.
 func fillBetween(p *pen, s *series, l look, route func(run []vg.Point) []vg.Point) {
 	var lows, highs []vg.Point
-	c := l.faded(intervalOpacity)
 	if s.low != nil {
 		lows, highs = p.project(s, s.low), p.project(s, s.high)
 	} else {
-		lows, highs, c = p.feet(s), p.project(s, s.v), l.faded(areaOpacity)
-		if s.Stack {
-			c = l.faded(stackOpacity)
-		}
+		lows, highs = p.feet(s), p.project(s, s.v)
 	}
-	var cut []vg.Point // a point of each run that lies wholly beyond the frame
+	var cut []vg.Point
 	for _, run := range s.runs(func(i int) bool { return !math.IsNaN(float64(s.rise(lows[i]) + s.rise(highs[i]))) }) {
-		seen := func(i int) bool { return room.Overlap(room.Grow(between(lows[i], highs[i]), 0.5), p.panel.frame) }
-		if first, last := run[0], run[len(run)-1]; !slices.ContainsFunc(run, seen) && !room.Overlap(between(lows[first], highs[last]), p.panel.frame) {
-			cut = append(cut, highs[run[len(run)/2]])
+		if s.mark.role == follower {
+			cut = slices.Concat(cut, p.excursions(take(lows, run)), p.excursions(take(highs, run)))
 		}
 		if len(run) == 1 {
 			p.stroke(look{color: l.color, opacity: 0.4}.line(2*p.venue.line), lows[run[0]], highs[run[0]])
 			continue
 		}
-		back := slices.Clone(route(take(lows, run)))
+		top, back := route(take(highs, run)), slices.Clone(route(take(lows, run)))
 		slices.Reverse(back)
-		p.fill(c, slices.Concat(route(take(highs, run)), back))
+		p.shade(l, bandOpacity(l), slices.Concat(top, back))
+		if style := s.style(); s.mark.role == follower && (style.Dash != "" || style.Width > 0) {
+			if p.curve(p.edge(l), top); s.low != nil {
+				p.curve(p.edge(l), back)
+			}
+		}
 	}
 	if s.mark.role == follower {
 		p.begin(p.part.name+" ends", strokes)
@@ -65,11 +74,5 @@ func fillBetween(p *pen, s *series, l look, route func(run []vg.Point) []vg.Poin
 }
 
 func bandKey(p *pen, l look, box vg.Rectangle) {
-	usual := intervalOpacity
-	if l.stacked {
-		usual = stackOpacity
-	} else if !l.interval {
-		usual = areaOpacity
-	}
-	p.wash(l.faded(usual), corners(box))
+	p.shade(l, bandOpacity(l), corners(box))
 }

@@ -11,9 +11,9 @@ import (
 )
 
 var barMark = mark{
-	name: "bar", needs: "x y", takes: "low high error interval color label text side horizontal stack", styles: "color opacity",
+	name: "bar", needs: "x y", takes: "low high error interval color label text side horizontal stack", styles: "color opacity hatch",
 	depth: filled, slotted: true, grounded: true, arrange: arrangeBars, draw: drawBars,
-	key: func(p *pen, l look, box vg.Rectangle) { p.wash(l.faded(1), corners(swatch(box))) },
+	key: func(p *pen, l look, box vg.Rectangle) { p.shade(l, 1, corners(swatch(box))) },
 }
 
 // swatch returns the middle of a legend's sample, for a mark that needs no length.
@@ -55,7 +55,7 @@ func drawBars(p *pen, s *series) {
 	boxes := make([]vg.Rectangle, len(heads))
 	for i, head := range heads {
 		boxes[i] = between(feet[i].Sub(across), head.Add(across))
-		p.fill(look{color: s.tint(i), opacity: s.look.opacity}.faded(1), corners(boxes[i]))
+		p.shade(look{color: s.tint(i), opacity: s.look.opacity, hatch: s.look.hatch}, 1, corners(boxes[i]))
 		if s.v2 != nil && !math.IsNaN(s.v2.values[i]) && half > 1 {
 			p.stroke(p.hairline(ink.White), feet[i].Sub(across), feet[i].Add(across))
 		}

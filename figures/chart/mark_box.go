@@ -14,11 +14,13 @@ import (
 )
 
 var boxMark = mark{
-	name: "box", takes: "x y color label horizontal", styles: "color opacity width",
+	name: "box", takes: "x y color label horizontal", styles: "color opacity hatch width",
 	depth: filled, slotted: true, summary: summary.Box,
 	columns: []string{summary.Count, summary.Low, summary.Q1, summary.Median, summary.Q3, summary.High, summary.Outlier},
 	check:   checkDistribution, read: func(s *series) { readDistribution(s, summary.Outlier) }, draw: drawBoxes, key: boxKey,
 }
+
+const boxOpacity = 0.3
 
 func checkDistribution(l *layer) *diag.Error {
 	if len(l.X)+len(l.Y) == 0 {
@@ -67,7 +69,7 @@ func drawBoxes(p *pen, s *series) {
 			continue
 		}
 		box := corners(between(lower[i].Sub(across), upper[i].Add(across)))
-		p.fill(s.look.faded(0.3), box)
+		p.shade(s.look, boxOpacity, box)
 		p.outline(edge, box)
 		p.stroke(edge, lows[i], lower[i])
 		p.stroke(edge, upper[i], highs[i])
@@ -79,6 +81,6 @@ func drawBoxes(p *pen, s *series) {
 }
 
 func boxKey(p *pen, l look, box vg.Rectangle) {
-	p.wash(l.faded(0.3), corners(swatch(box)))
+	p.shade(l, boxOpacity, corners(swatch(box)))
 	p.outline(p.edge(l.solid()), corners(swatch(box)))
 }

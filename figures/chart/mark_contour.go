@@ -37,6 +37,11 @@ func readContours(s *series) {
 	}
 }
 
+// onlyContours reports whether an axis is a colour bar that nothing but contours is read against.
+func (a *axis) onlyContours() bool {
+	return a.dimension == shade && !slices.ContainsFunc(a.series, func(s *series) bool { return !s.mark.grid || s.mark.depth == backdrop })
+}
+
 // heightScale returns a series' heights, and the scale on which they are interpolated.
 func heightScale(s *series) ([]float64, *scale.Scale, error) {
 	if s.heights == nil {

@@ -6,14 +6,24 @@ import (
 )
 
 var errorbarMark = mark{
-	name: "errorbar", takes: "x y low high error interval color label horizontal", styles: "color width opacity",
-	role: follower, depth: strokes, check: checkInterval, key: errorbarKey,
+	name: "errorbar", takes: "x y low high error interval color label horizontal", styles: "color width opacity marker open size",
+	role: follower, depth: strokes, check: checkInterval,
+	key: func(p *pen, l look, box vg.Rectangle) {
+		if errorbarKey(p, l, box); l.marked {
+			p.markers(l, []vg.Point{centre(box)}, nil)
+		}
+	},
 	draw: func(p *pen, s *series) {
 		l := s.look
 		if s.u.axis.slotted() {
 			l = onBar(l, s.style())
 		}
-		p.trace(s, drawErrorbars(p, s, l))
+		points := drawErrorbars(p, s, l)
+		if l.marked && s.v != nil {
+			points = p.project(s, s.v)
+			p.dots(l, points, s.fills(l))
+		}
+		p.trace(s, points)
 	},
 }
 
@@ -37,12 +47,11 @@ func drawErrorbars(p *pen, s *series, l look) []vg.Point {
 		}
 		p.stroke(p.whisker(l), low, highs[i])
 		for _, end := range []vg.Point{low, highs[i]} {
-			if len(lows) <= mostCapped && inside(p.panel.frame, end) {
+			if !inside(p.panel.frame, end) {
+				cut = append(cut, end)
+			} else if len(lows) <= mostCapped {
 				p.stroke(p.whisker(l), end.Sub(across), end.Add(across))
 			}
-		}
-		if len(p.clip([]vg.Point{low, highs[i]})) == 0 {
-			cut = append(cut, low)
 		}
 	}
 	p.beyond(l, cut)

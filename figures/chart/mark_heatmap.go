@@ -16,7 +16,7 @@ import (
 
 // A heat map of numbers has a colour bar. One of text, such as a map of phases, has a key for each value.
 var heatmapMark = mark{
-	name: "heatmap", needs: "x y color", takes: "text", styles: "color opacity",
+	name: "heatmap", needs: "x y color", takes: "label text", styles: "color opacity",
 	depth: backdrop, grid: true, draw: drawHeatmap, key: barMark.key,
 }
 
@@ -121,7 +121,7 @@ func labelCell(p *pen, s *series, i int, at, size vg.Point) {
 		return
 	}
 	n.subject, n.spare = at, true
-	n.color = ink.On(ink.Mix(ink.White, s.tint(i), int(look{opacity: s.look.opacity}.faded(1).A)*100/255))
+	n.color = ink.On(ink.Over(look{color: s.tint(i), opacity: s.look.opacity}.faded(1)))
 	n.choices = []choice{{corner: at.Sub(point(n.width/2, n.middle))}}
 	p.add(n)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 var histogramMark = mark{
-	name: "histogram", takes: "x y color label stack bins bin_width bin_range normalize", styles: "color opacity dash width",
+	name: "histogram", takes: "x y color label stack bins bin_width bin_range normalize", styles: "color opacity hatch dash width",
 	depth: filled, grounded: true, summary: summary.Histogram, columns: []string{summary.BinLow, summary.BinHigh, summary.BinCount, summary.BinHeight},
 	read: readHistogram, arrange: arrangeHistograms, draw: drawHistogram,
 	check: func(l *layer) *diag.Error {
@@ -23,7 +23,7 @@ var histogramMark = mark{
 		return nil
 	},
 	key: func(p *pen, l look, box vg.Rectangle) {
-		p.wash(l.faded(histogramOpacity(l)), corners(swatch(box)))
+		p.shade(l, histogramOpacity(l), corners(swatch(box)))
 		if !l.stacked {
 			p.outline(p.edge(l), corners(swatch(box)))
 		}
@@ -34,7 +34,7 @@ func histogramOpacity(l look) float64 {
 	if l.stacked {
 		return stackOpacity
 	}
-	return 0.3
+	return boxOpacity
 }
 
 // readSummary reads a column of a series' summary, under the name of the column that was summarized.
@@ -91,7 +91,7 @@ func drawHistogram(p *pen, s *series) {
 	}
 	if len(top) > 0 {
 		slices.Reverse(underside)
-		p.fill(s.look.faded(histogramOpacity(s.look)), slices.Concat(top, underside))
+		p.shade(s.look, histogramOpacity(s.look), slices.Concat(top, underside))
 		if !s.Stack {
 			p.curve(p.edge(s.look), slices.Concat(underside[len(underside)-1:], top, underside[:1]))
 		}

@@ -20,7 +20,7 @@ func drawLine(p *pen, s *series, route func(run []vg.Point) []vg.Point) {
 	if s.low != nil {
 		line := p.part
 		p.begin(line.name+" interval", filled)
-		fillBetween(p, s, look{color: s.look.color}, route)
+		fillBetween(p, s, look{color: s.look.color, interval: true}, route)
 		p.part = line
 	}
 	const crowd = 20 // lines in one look, which are then faint so that their density shows
@@ -31,7 +31,7 @@ func drawLine(p *pen, s *series, route func(run []vg.Point) []vg.Point) {
 	points := p.project(s, s.v)
 	style := l.line(p.weight(s))
 	var seen [][]vg.Point
-	var alone []vg.Point
+	var alone, cut []vg.Point
 	for _, run := range s.runs(func(i int) bool { return !math.IsNaN(s.v.values[i]) }) {
 		through := take(points, run)
 		if !slices.ContainsFunc(through, func(at vg.Point) bool { return at != through[0] }) {
@@ -41,11 +41,14 @@ func drawLine(p *pen, s *series, route func(run []vg.Point) []vg.Point) {
 		pieces := p.curve(style, route(through))
 		if seen = append(seen, pieces...); len(pieces) == 0 {
 			alone = append(alone, through[0], through[len(through)/2], through[len(through)-1])
+		} else {
+			cut = append(cut, p.excursions(through)...)
 		}
 	}
 	if s.look.marked {
 		p.dots(s.look, points, nil)
 	} else {
+		p.beyond(s.look, cut)
 		p.dots(look{color: s.look.color, opacity: s.look.opacity, size: 2.25 * cmp.Or(s.look.width, p.venue.line)}, alone, nil)
 	}
 	p.trace(s, points)

@@ -18,22 +18,26 @@ func drawPoints(p *pen, s *series) {
 		drawErrorbars(p, s, s.look)
 	}
 	l := p.thinned(s)
-	var fills []color.Color
-	if s.shade != nil {
-		fills = make([]color.Color, len(s.rows))
-		boxed := map[color.NRGBA]color.Color{}
-		for i := range fills {
-			c := s.tint(i)
-			if boxed[c] == nil {
-				boxed[c] = look{color: c, opacity: l.opacity}.faded(1)
-			}
-			fills[i] = boxed[c]
-		}
-	}
 	points := p.project(s, s.v)
-	p.dots(l, points, fills)
+	p.dots(l, points, s.fills(l))
 	p.trace(s, points)
 	p.label(s, points, p.radius(l)+noteGap, "")
+}
+
+// fills returns the colour of each of a series' markers, or nil if they all have the look's.
+func (s *series) fills(l look) []color.Color {
+	if s.shade == nil {
+		return nil
+	}
+	fills, boxed := make([]color.Color, len(s.rows)), map[color.NRGBA]color.Color{}
+	for i := range fills {
+		c := s.tint(i)
+		if boxed[c] == nil {
+			boxed[c] = look{color: c, opacity: l.opacity}.faded(1)
+		}
+		fills[i] = boxed[c]
+	}
+	return fills
 }
 
 // thinned returns a series' look with markers that are smaller and fainter the more of them its layer has.

@@ -12,7 +12,7 @@ import (
 )
 
 var violinMark = mark{
-	name: "violin", takes: "x y color label horizontal bandwidth", styles: "color opacity width",
+	name: "violin", takes: "x y color label horizontal bandwidth", styles: "color opacity hatch width",
 	depth: filled, slotted: true, summary: summary.Violin,
 	columns: []string{summary.Count, summary.Low, summary.Q1, summary.Median, summary.Q3, summary.High, summary.Value, summary.Density},
 	check:   checkDistribution, read: func(s *series) { readDistribution(s, summary.Value) }, draw: drawViolins, key: boxKey,
@@ -41,7 +41,7 @@ func drawViolins(p *pen, s *series) {
 				across := s.at(snap(times(half, density[i+1+k]/peak)), 0)
 				outline[k], outline[len(outline)-1-k] = spine[i+1+k].Add(across), spine[i+1+k].Sub(across)
 			}
-			p.fill(s.look.faded(0.3), outline)
+			p.shade(s.look, boxOpacity, outline)
 			p.curve(p.edge(s.look.solid()), append(outline, outline[0]))
 			p.beyond(s.look, []vg.Point{spine[i+1], spine[end-1]})
 		}

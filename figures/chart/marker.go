@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
@@ -87,6 +88,46 @@ func (p *pen) beyond(l look, points []vg.Point) {
 	for _, side := range []string{"triangle", "down", "left", "right"} {
 		p.markers(look{color: l.color, marker: side, open: true}, sides[side], nil)
 	}
+}
+
+// excursions returns a point beyond the frame for each stretch of a line that lies there: the farthest of
+// one that comes back, and otherwise one beside where the line crosses the frame.
+func (p *pen) excursions(line []vg.Point) (points []vg.Point) {
+	frame := p.panel.frame
+	away := func(at vg.Point) vg.Length { return distance(at, nearest(frame, at)) }
+	for start := 0; start < len(line); start++ {
+		end := start
+		for end < len(line) && !inside(frame, line[end]) {
+			end++
+		}
+		switch {
+		case end == start:
+		case start == 0 && end < len(line):
+			points = append(points, p.exit(line[end], line[end-1]))
+		case start > 0 && end == len(line):
+			points = append(points, p.exit(line[start-1], line[start]))
+		default:
+			points = append(points, slices.MaxFunc(line[start:end], func(a, b vg.Point) int { return cmp.Compare(away(a), away(b)) }))
+		}
+		start = end
+	}
+	return points
+}
+
+// exit returns a point just beyond where the way from a point in the frame to one outside crosses it.
+func (p *pen) exit(from, to vg.Point) vg.Point {
+	on := nearest(p.panel.frame, to)
+	part := func(from, on, to vg.Length) vg.Length {
+		if on == to {
+			return 1
+		}
+		return (on - from) / (to - from)
+	}
+	across, up := part(from.X, on.X, to.X), part(from.Y, on.Y, to.Y)
+	if on.Y != to.Y && up <= across {
+		return point(from.X+snap(times(to.X-from.X, up)), to.Y)
+	}
+	return point(to.X, from.Y+snap(times(to.Y-from.Y, across)))
 }
 
 // dots draws a look's marker at each point that is not missing, be it in the frame or beyond.

@@ -35,7 +35,7 @@ const noteGap = 2
 
 // noteOf returns the text of a series' i-th row, with no choices yet. Its block is nil if there is none.
 func (p *pen) noteOf(s *series, i int) note {
-	at, template := s.Layer.element("text", s.element, len(s.Text)), pick(s.Text, s.element)
+	at, template := s.Layer.element("text", s.element, len(s.Text)), s.text()
 	blank := false
 	source, err := expand(template, func(name string) table.Value {
 		v := s.table.Column(name).Value(s.rows[i])

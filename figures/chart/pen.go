@@ -119,11 +119,12 @@ func (p *pen) outline(style draw.LineStyle, points []vg.Point) {
 	p.stroke(style, append(slices.Clone(points), points[:2]...)...)
 }
 
-// fill paints a polygon, and takes its room.
-func (p *pen) fill(c color.Color, outline []vg.Point) {
+// fill paints a polygon, takes its room, and returns what is seen of it.
+func (p *pen) fill(c color.Color, outline []vg.Point) []vg.Point {
 	if outline = p.wash(c, outline); p.room != nil {
 		p.room.Area(outline)
 	}
+	return outline
 }
 
 // wash paints a polygon that text and legends may stand on, and returns what is seen of it.

@@ -16,6 +16,7 @@ type plan struct {
 	layers []*layer
 	insets []*plan
 	inset  *Inset // nil for a panel
+	host   *plan  // an inset's panel
 }
 
 // magnifies reports whether p is an inset that shows its panel's layers again.
@@ -24,9 +25,11 @@ func (p *plan) magnifies() bool { return p.inset != nil && len(p.inset.Layers) =
 // A layer is a Layer in one plan.
 type layer struct {
 	*Layer
-	plan *plan
-	mark *mark // nil if there is no such mark
-	use  int   // its index among the figure's uses, or -1 if it reads no table
+	written *Layer // as the config has it, in all the plans that inherit it
+	turned  bool   // it is a box or a violin whose y turned out to hold the categories
+	plan    *plan
+	mark    *mark // nil if there is no such mark
+	use     int   // its index among the figure's uses, or -1 if it reads no table
 }
 
 // Empty reports whether the figure has no layer anywhere.
@@ -41,7 +44,7 @@ func (f *Figure) Empty() bool {
 func (f *Figure) plans() (plans []*plan, readers []*layer) {
 	adopt := func(p *plan, layers []Layer) {
 		for i := range layers {
-			l := &layer{Layer: &layers[i], plan: p, mark: markNamed(layers[i].Mark), use: -1}
+			l := &layer{Layer: layers[i].spelt(), written: &layers[i], plan: p, mark: markNamed(layers[i].Mark), use: -1}
 			if len(l.names()) > 0 {
 				l.use, readers = len(readers), append(readers, l)
 			}
@@ -53,7 +56,7 @@ func (f *Figure) plans() (plans []*plan, readers []*layer) {
 		adopt(p, inherited)
 		adopt(p, panel.Layers)
 		for i := range panel.Insets {
-			inset := &plan{Panel: Panel{Plot: panel.Insets[i].Plot, Facet: panel.Facet}, inset: &panel.Insets[i]}
+			inset := &plan{Panel: Panel{Plot: panel.Insets[i].Plot, Facet: panel.Facet}, inset: &panel.Insets[i], host: p}
 			adopt(inset, inset.Layers)
 			if inset.magnifies() {
 				inset.layers, inset.Color = p.layers, panel.Color
@@ -139,6 +142,9 @@ func (f *Figure) Uses(tables []string) ([]Use, error) {
 	for i, l := range readers {
 		use := Use{At: l.At, Table: l.Data, Where: l.Where, Summary: l.summary()}
 		use.Columns = slices.Concat(l.names(), l.plan.Facet, fieldsOf(l.plan.Title))
+		if l.mark == &textMark {
+			use.Columns = append(use.Columns, l.Text...)
+		}
 		slices.Sort(use.Columns)
 		use.Columns = slices.Compact(use.Columns)
 		switch {
@@ -188,7 +194,7 @@ func (l *Layer) channels() []channel {
 // summarized returns the channel whose values a histogram, a box or a violin summarizes, and the other one.
 func (l *layer) summarized() (values, by channel) {
 	x, y := channel{"x", l.X}, channel{"y", l.Y}
-	if len(l.Y) == 0 || len(l.X) > 0 && isSet(l.Horizontal) {
+	if len(l.Y) == 0 || len(l.X) > 0 && isSet(l.Horizontal) || l.turned {
 		return x, y
 	}
 	return y, x
@@ -220,7 +226,24 @@ func (l *layer) summary() *summary.Spec {
 			spec.By = append(spec.By, key)
 		}
 	}
+	if l.mayTurn() && !l.turned {
+		spec.Other, spec.OtherLog = l.X[0].Text, l.plan.X.Scale == "log"
+	}
 	return spec
+}
+
+// mayTurn reports whether it is left to the types of x and y which way a box or a violin lies.
+func (l *layer) mayTurn() bool {
+	return l.mark != nil && l.mark.summary != "" && l.mark.slotted && l.Horizontal == nil && len(l.X) == 1 && len(l.Y) == 1
+}
+
+// turn lays each box and violin on its side if its y is text and its x is not. A table may be a source or its summary.
+func (j *job) turn() {
+	for i, l := range j.readers {
+		if t := j.data[i]; t != nil && l.mayTurn() {
+			l.turned = summary.Turns(t, l.Y[0].Text, l.X[0].Text)
+		}
+	}
 }
 
 func (l *layer) vertical() Axis {

@@ -12,7 +12,8 @@ import (
 
 // A wardrobe hands out the looks of one figure.
 type wardrobe struct {
-	pins     map[string]look // by the names in refig.toml
+	styles   map[string]Style // by the names in refig.toml
+	pins     map[string]look  // the same, as looks
 	hues     map[string]look
 	taken    map[color.NRGBA]bool
 	next     int
@@ -40,7 +41,7 @@ func newWardrobe(pins map[string]Style) *wardrobe {
 			paper.taken[c] = true
 		}
 	}
-	w := &wardrobe{pins: map[string]look{}, hues: map[string]look{}, taken: map[color.NRGBA]bool{}}
+	w := &wardrobe{styles: pins, pins: map[string]look{}, hues: map[string]look{}, taken: map[color.NRGBA]bool{}}
 	for _, name := range slices.Sorted(maps.Keys(pins)) {
 		l := lookOf(pins[name], paper.fresh)
 		l.apply(pins[name])
@@ -89,27 +90,32 @@ func (j *job) dress() {
 	for _, p := range j.everyPanel() {
 		p.adopt()
 	}
-	w := newWardrobe(j.paper.Series)
+	w := newWardrobe(j.pins)
 	w.choose(all)
 	for _, p := range j.everyPanel() {
-		spare, rules := *w, 0
+		spare, rules := *w, map[*mark]int{}
 		dotted := map[string]bool{}
 		for _, s := range p.series {
 			dotted[s.hue] = dotted[s.hue] || s.mark.dotted && len(s.rows) > 2 || s.style().Marker != "" && s.style().Marker != "none"
 		}
 		for _, s := range p.series {
 			if s.leader == nil {
-				j.dressOne(s, w, &spare, &rules, dotted[s.hue])
+				j.dressOne(s, w, &spare, rules, dotted[s.hue])
 			}
 		}
 		for _, s := range p.series {
 			if s.leader != nil {
 				s.look = look{color: s.leader.look.color, dash: s.leader.look.dash, marker: s.leader.look.marker}
+				if name, pinned := w.pinName(s); pinned && s.hue != s.leader.hue {
+					s.look = w.pins[name]
+				}
 				w.finish(s)
 			}
+			s.look.marked = s.look.marked || s.style().Marker == "" && p.needsCentres(s)
 		}
 	}
 	w.round(all)
+	w.hatch(all)
 }
 
 // round gives circles to a figure's points if they all look alike, since their shape then tells nothing apart.
@@ -151,8 +157,16 @@ func (w *wardrobe) choose(all []*series) {
 	for column, values := range numbers {
 		numbers[column] = distinct(values, nil)
 	}
+	shadings := map[string]bool{} // one alone stays grey
 	for _, s := range all {
-		if _, settled := w.hues[s.hue]; settled || s.hue == "" || s.heights != nil || s.mark.role == annotation && !s.grouped && s.mark.depth != shading {
+		if s.mark.depth == shading && s.hue != "" {
+			shadings[s.hue] = true
+		}
+	}
+	for _, s := range all {
+		grey := s.mark.role == annotation && !s.grouped && (s.mark.depth != shading || len(shadings) == 1)
+		borrows := s.leader != nil && s.hue != s.leader.hue
+		if _, settled := w.hues[s.hue]; settled || grey || borrows || s.hue == "" || s.heights != nil {
 			continue
 		}
 		if values := numbers[s.Color]; s.ordered() && (len(values) > 2 || s.plan.Color.Scheme != "") {
@@ -172,7 +186,7 @@ func (s *series) ordered() bool {
 
 func (p *plan) ramp() *ink.Ramp { return cmp.Or(ink.Scheme(p.Color.Scheme), ink.Scheme("viridis")) }
 
-func (j *job) dressOne(s *series, w, spare *wardrobe, rules *int, dotted bool) {
+func (j *job) dressOne(s *series, w, spare *wardrobe, rules map[*mark]int, dotted bool) {
 	name, pinned := w.pinName(s)
 	l, known := w.hues[s.hue]
 	switch {
@@ -192,12 +206,16 @@ func (j *job) dressOne(s *series, w, spare *wardrobe, rules *int, dotted bool) {
 	case s.mark.role == annotation:
 		l = look{color: l.color}
 		if s.hue != "" && !known { // it is told from the other grey ones by its dash
-			l.dash = pick(dashByPattern[1:], *rules)
-			*rules++
+			turns := dashByPattern
+			if s.mark.depth == guides { // a solid rule would pass for data
+				turns = turns[1:]
+			}
+			l.dash = pick(turns, rules[s.mark])
+			rules[s.mark]++
 		}
 	case s.Dash != "" && s.pattern == "":
 		l.dash = pick(dashByPattern, s.nth)
-	case dotted && j.paper.Series[name].Dash == "":
+	case dotted && j.pins[name].Dash == "":
 		l.dash = "" // its markers tell it apart
 	}
 	s.look = l

@@ -93,3 +93,18 @@ func TestLegendOmitsWhatTextNames(t *testing.T) {
 		t.Errorf("keys: %v", keys)
 	}
 }
+
+func TestALoneNamedBandFollowsItsLine(t *testing.T) {
+	l := mustLayOut(t, small+`layer = [
+		{ mark = "band", x = "x", y = "y", error = 1, label = "Range" }, { mark = "line", x = "x", y = "y", label = "Mean" }]`, "")
+	if colorOf(l, "Range") != ink.Series(0) || colorOf(l, "Mean") != ink.Series(0) || len(l.Legends[0].Keys) != 2 {
+		t.Errorf("series %v, keys %v", l.Series, l.Legends[0].Keys)
+	}
+}
+
+func TestABandFollowsErrorBarsWhereThereIsNoLine(t *testing.T) {
+	l := mustLayOut(t, small+`layer = [{ mark = "errorbar", x = "x", y = "y", error = 1 }, { mark = "band", x = "x", low = 0, high = "y" }]`, "")
+	if l.Series[0].Color != l.Series[1].Color {
+		t.Errorf("series: %v", l.Series)
+	}
+}

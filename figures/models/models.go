@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/models/curve"
 	"github.com/refig/refig/figures/models/draw"
 	"github.com/refig/refig/figures/models/learning"
 	"github.com/refig/refig/figures/models/ols"
@@ -14,5 +15,5 @@ import (
 
 // All returns every built-in model.
 func All() []*model.Model {
-	return slices.Concat(spike.Models, draw.Models, sampled.Models, ols.Models, learning.Models)
+	return slices.Concat(spike.Models, draw.Models, sampled.Models, ols.Models, learning.Models, curve.Models)
 }

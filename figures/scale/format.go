@@ -11,8 +11,8 @@ import (
 
 // A format is the user's way of writing labels. The zero format leaves it to the scale.
 type format struct {
-	percent bool
-	write   func(x float64) (label string, exact bool)
+	percent, power bool
+	write          func(x float64) (label string, exact bool)
 }
 
 // printf matches text around one verb, capturing the text before, the flags, the precision, the letter and the rest.
@@ -28,12 +28,12 @@ func parseFormat(text string, kind Kind) (format, error) {
 		return format{}, fmt.Errorf("categories cannot have a format; give them labels instead of %q", text)
 	case kind == Time:
 		return parseTimeFormat(text)
-	case text == "percent":
-		return format{percent: true}, nil
+	case text == "percent", text == "power":
+		return format{percent: text == "percent", power: text == "power"}, nil
 	}
 	parts := printf().FindStringSubmatch(text)
 	if parts == nil {
-		return format{}, fmt.Errorf(`the format %q is neither "percent" nor text with one verb, such as "%%.2f", "%%d ms" or "%%g%%%%"`, text)
+		return format{}, fmt.Errorf(`the format %q is not "percent", "power" or text with one verb, such as "%%.2f", "%%d ms" or "%%g%%%%"`, text)
 	}
 	before, after := strings.ReplaceAll(parts[1], "%%", "%"), strings.ReplaceAll(parts[5], "%%", "%")
 	verb := "%" + parts[2] + parts[3] + parts[4]

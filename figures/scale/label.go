@@ -23,6 +23,8 @@ func (s *Scale) labels(p plan) (labels []string, ok bool) {
 		return calendarLabels(p.values), true
 	case f.percent:
 		return percentLabels(p.values, p.ladder == nil), true
+	case f.power:
+		return powerLabels(p.values), true
 	case p.ladder != nil:
 		return ladderLabels(p.values, p.ladder.narrow), true
 	}
@@ -136,10 +138,14 @@ func powers(values []float64) (first, last int) {
 	return int(found.hi), int(found.lo)
 }
 
-// evenLabels gives all the values the same decimals and, if they would have many zeros, the same power of ten.
+// evenLabels gives all the values the same decimals and, if they would have many zeros, a power of ten:
+// the same one, unless that would start a label with "0.".
 func evenLabels(values []float64) (labels []string) {
 	first, last := powers(values)
 	manyZeros := first > 5 && last > 2 || first < -3 && last < -4
+	if manyZeros && slices.ContainsFunc(values, func(x float64) bool { return x != 0 && spell(x).first < first }) {
+		return scientificLabels(values)
+	}
 	for _, x := range values {
 		if manyZeros {
 			labels = append(labels, spell(x).scientific(first, last))
@@ -162,19 +168,36 @@ func allPowers(values []float64) bool {
 
 // ladderLabels gives each value its own decimals, or else, and if they must be narrow, its own power of ten.
 func ladderLabels(values []float64, narrow bool) (labels []string) {
-	plain, bare := short(values) && !narrow, allPowers(values)
+	plain := short(values) && !narrow
 	// Numbers such as 65536, which a user may choose, are no shorter with a power of ten.
 	if first, last := powers(values); first <= 8 && last >= -4 {
 		plain = plain || slices.ContainsFunc(values, func(x float64) bool { return len(spell(x).digits) > 2 })
 	}
+	if !plain {
+		return powerLabels(values)
+	}
 	for _, x := range values {
-		switch n := spell(x); {
-		case plain:
-			labels = append(labels, n.plain(0, n.last()))
-		case bare:
-			labels = append(labels, strings.Replace(n.scientific(n.first, n.first), `1\times`, "", 1))
-		default:
-			labels = append(labels, n.scientific(n.first, n.last()))
+		n := spell(x)
+		labels = append(labels, n.plain(0, n.last()))
+	}
+	return labels
+}
+
+// scientificLabels gives each value its own digits and its own power of ten.
+func scientificLabels(values []float64) (labels []string) {
+	for _, x := range values {
+		n := spell(x)
+		labels = append(labels, n.scientific(n.first, n.last()))
+	}
+	return labels
+}
+
+// powerLabels is scientificLabels, without the "1×" if every value has it.
+func powerLabels(values []float64) []string {
+	labels := scientificLabels(values)
+	if allPowers(values) {
+		for i, label := range labels {
+			labels[i] = strings.Replace(label, `1\times`, "", 1)
 		}
 	}
 	return labels

@@ -52,7 +52,9 @@ func TestTicksThatPeopleChoose(t *testing.T) {
 		{Options{}, -1, 1, "−1.0|−0.5|0.0|0.5|1.0"},
 		{Options{}, 1990, 2024, "1990|2000|2010|2020"},
 		{Options{}, 0, 3e6, `0|$1\times10^{6}$|$2\times10^{6}$|$3\times10^{6}$`},
-		{Options{}, -1e-300, 1e-300, `$-1\times10^{-300}$|0|$1\times10^{-300}$`},
+		{Options{}, -1e-300, 1e-300, `$-1\times10^{-300}$|$-5\times10^{-301}$|0|$5\times10^{-301}$|$1\times10^{-300}$`},
+		{Options{}, 0, 1e6, `0|$2\times10^{5}$|$4\times10^{5}$|$6\times10^{5}$|$8\times10^{5}$|$1\times10^{6}$`},
+		{Options{Kind: Log, Format: "power"}, 1, 1000, `$10^{0}$|$10^{1}$|$10^{2}$|$10^{3}$`},
 		{Options{}, 1000000.001, 1000000.004, "1000000.001|1000000.002|1000000.003|1000000.004"},
 		{Options{Integer: true}, 1, 3, "1|2|3"},
 		{Options{Format: "percent"}, 0, 1, "0%|20%|40%|60%|80%|100%"},
@@ -188,7 +190,7 @@ func TestAnyRangeIsLabelledTrulyAndWithoutOverlap(t *testing.T) {
 		fmt.Fprintln(digest, ticks)
 	}
 	// The digest is the same under GOAMD64=v1 and v3, and on arm64. It changes with any choice of ticks.
-	if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:8]), "df7070ab378b049e"; got != want {
+	if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:8]), "559d0875fe4bd127"; got != want {
 		t.Errorf("digest %s, want %s", got, want)
 	}
 }

@@ -64,6 +64,10 @@ type Spec struct {
 	By    []string         `toml:"by" doc:"the columns whose values make the groups"`
 	Where *formula.Formula `toml:"where" doc:"use only the rows for which this formula is true"`
 
+	// A box or a violin lies on its side if Value holds text: Value then trades places with one of By.
+	Other    string `toml:"other" doc:"the one of by that is summarized instead, if value holds text and it does not"`
+	OtherLog bool   `toml:"other_log" doc:"log, if other is summarized"`
+
 	Bins      int       `toml:"bins" doc:"about how many bins a histogram has; with a range, exactly how many"`
 	Width     float64   `toml:"bin_width" doc:"the width of a histogram's bins; on a log axis, in decades"`
 	Range     []float64 `toml:"bin_range" doc:"the two ends of a histogram's bins"`
@@ -90,8 +94,30 @@ func (s *Spec) Names() []string {
 	return slices.Compact(names)
 }
 
+// Turns reports whether the column value holds categories, and the column other does not. The answer
+// is the same for a table and for its summary.
+func Turns(t *table.Table, value, other string) bool {
+	named := func(c *table.Column) bool { return c != nil && (c.Type == table.Text || c.Type == table.Bool) }
+	return other != "" && named(t.Column(value)) && !named(t.Column(other))
+}
+
+// facing returns the spec with Value and Other the way round that suits a table.
+func (s *Spec) facing(t *table.Table) *Spec {
+	if !Turns(t, s.Value, s.Other) {
+		return s
+	}
+	turned := *s
+	turned.Value, turned.Log = s.Other, s.OtherLog
+	turned.By = slices.DeleteFunc(slices.Clone(s.By), func(name string) bool { return name == s.Other })
+	if !slices.Contains(turned.By, s.Value) {
+		turned.By = append(turned.By, s.Value)
+	}
+	return &turned
+}
+
 // Apply returns the summary of t. If t has no rows, neither has the summary.
 func (s *Spec) Apply(t *table.Table) (*table.Table, error) {
+	s = s.facing(t)
 	if err := s.check(); err != nil {
 		return nil, err
 	}
@@ -122,7 +148,7 @@ func (s *Spec) Apply(t *table.Table) (*table.Table, error) {
 // Skipped returns how many of the rows that Where selects are left out for a missing or infinite value.
 // It is 0 where Apply fails.
 func (s *Spec) Skipped(t *table.Table) int {
-	data, err := s.gather(t)
+	data, err := s.facing(t).gather(t)
 	if err != nil {
 		return 0
 	}

@@ -87,6 +87,9 @@ func Mix(c, to color.NRGBA, percent int) color.NRGBA {
 	return color.NRGBA{R: mix(c.R, to.R), G: mix(c.G, to.G), B: mix(c.B, to.B), A: c.A}
 }
 
+// Over returns a translucent colour as it is seen on white.
+func Over(c color.NRGBA) color.NRGBA { return Mix(White, c, int(c.A)*100/255) }
+
 // Luma returns how light c prints in greyscale, from 0 to 255.
 func Luma(c color.NRGBA) int {
 	c.A = 255

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"gonum.org/v1/plot/palette"
+	"gonum.org/v1/plot/palette/brewer"
 	"gonum.org/v1/plot/palette/moreland"
 )
 
@@ -42,11 +43,13 @@ func Scheme(name string) *Ramp {
 	return nil
 }
 
-// The stops of viridis and magma are van der Walt and Smith's; those of blues are Brewer's.
+// The stops of viridis and magma are van der Walt and Smith's.
 var schemes = map[string]func() *Ramp{
 	"viridis":   even(false, 0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725),
 	"magma":     even(false, 0x000004, 0x1d1147, 0x51127c, 0x832681, 0xb73779, 0xe75263, 0xfc8961, 0xfec488, 0xfcfdbf),
-	"blues":     even(true, 0x08306b, 0x2171b5, 0x6baed6, 0xc6dbef, 0xf7fbff),
+	"blues":     sequential("Blues"),
+	"greens":    sequential("Greens"),
+	"reds":      sequential("Reds"),
 	"greys":     even(true, 0x111111, 0xf7f7f7),
 	"kindlmann": sync.OnceValue(func() *Ramp { return sample(moreland.Kindlmann()) }),
 	"diverging": sync.OnceValue(func() *Ramp {
@@ -66,16 +69,33 @@ func even(reverse bool, stops ...uint32) func() *Ramp {
 		for i, stop := range stops {
 			controls[i] = rgb(stop)
 		}
-		colors, err := moreland.NewLuminance(controls)
-		if err != nil {
-			panic(err) // the stops above grow lighter
-		}
-		ramp := sample(colors)
-		if reverse {
-			slices.Reverse(ramp[:])
-		}
-		return ramp
+		return through(controls, reverse)
 	})
+}
+
+// sequential returns a ramp from light to dark through one of Brewer's palettes.
+func sequential(name string) func() *Ramp {
+	return sync.OnceValue(func() *Ramp {
+		stops, err := brewer.GetPalette(brewer.TypeSequential, name, 9)
+		if err != nil {
+			panic(err) // the names above are Brewer's
+		}
+		controls := slices.Clone(stops.Colors())
+		slices.Reverse(controls)
+		return through(controls, true)
+	})
+}
+
+func through(controls []color.Color, reverse bool) *Ramp {
+	colors, err := moreland.NewLuminance(controls)
+	if err != nil {
+		panic(err) // the stops above grow lighter
+	}
+	ramp := sample(colors)
+	if reverse {
+		slices.Reverse(ramp[:])
+	}
+	return ramp
 }
 
 func sample(colors palette.ColorMap) *Ramp {

@@ -1,0 +1,120 @@
+package chart
+
+import (
+	"cmp"
+	"image/color"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/refig/refig/figures/canvas"
+	"github.com/refig/refig/figures/chart/ink"
+)
+
+// hatches holds the normal of each family of lines in a hatching. Its length sets how close they are.
+var hatches = map[string][]vg.Point{
+	"rising":  {{X: 1, Y: -1}},
+	"falling": {{X: 1, Y: 1}},
+	"level":   {{Y: 1.5}},
+	"upright": {{X: 1.5}},
+	"crossed": {{X: 1, Y: -1}, {X: 1, Y: 1}},
+}
+
+var hatchByTurn = []string{"none", "rising", "falling", "crossed", "level", "upright"}
+
+// fillOpacity returns how opaque a series' fill is, or 0 if it has none that a reader must tell from others.
+func (s *series) fillOpacity() float64 {
+	switch {
+	case s.mark.depth != filled || s.mark.summary != "" && !s.mark.slotted && !s.Stack: // a histogram's outline has a dash
+		return 0
+	case s.look.opacity > 0:
+		return s.look.opacity
+	case s.mark.slotted && s.mark.summary == "":
+		return 1
+	case s.mark.slotted:
+		return boxOpacity
+	}
+	return bandOpacity(s.look)
+}
+
+// hatch gives a hatching to each fill that would print in the same grey as an earlier one, unless its author
+// chose its colour, or something else tells it apart: a line through it, its place on an axis, or its order.
+func (w *wardrobe) hatch(all []*series) {
+	const alike = 20 // levels of grey, out of 255
+	lined := map[string]bool{}
+	for _, s := range all {
+		lined[s.hue] = lined[s.hue] || s.mark.joins && s.mark.depth == strokes
+	}
+	chosen, greys := map[string]string{}, map[string][]int{}
+	for _, s := range all {
+		opacity := s.fillOpacity()
+		if opacity == 0 || s.hue == "" || s.leader != nil || lined[s.hue] || s.ordered() || s.namedByAxis() {
+			continue
+		}
+		if chosen[s.hue] == "" {
+			grey := ink.Luma(ink.Over(ink.Fade(s.look.color, opacity)))
+			free := slices.IndexFunc(hatchByTurn, func(name string) bool {
+				return !slices.ContainsFunc(greys[name], func(other int) bool { return max(grey-other, other-grey) < alike })
+			})
+			if pin, _ := w.pinName(s); free < 0 || s.style().Color != "" || w.styles[pin].Color != "" {
+				free = 0
+			}
+			name := cmp.Or(s.look.hatch, hatchByTurn[free])
+			chosen[s.hue], greys[name] = name, append(greys[name], grey)
+		}
+		s.look.hatch = cmp.Or(s.look.hatch, chosen[s.hue])
+	}
+}
+
+// shade fills a polygon in a look, as opaque as usual unless the author said otherwise, and hatches it.
+func (p *pen) shade(l look, usual float64, outline []vg.Point) {
+	c := l.faded(usual)
+	if outline = p.fill(c, outline); len(outline) < 3 || hatches[l.hatch] == nil {
+		return
+	}
+	var lines vg.Path
+	for _, normal := range hatches[l.hatch] {
+		lines = appendHatching(lines, outline, normal)
+	}
+	style := p.hairline(hatchColor(l, c))
+	p.do(func(picture *canvas.Picture) {
+		(&draw.Canvas{Canvas: picture}).SetLineStyle(style)
+		picture.Stroke(lines)
+	})
+}
+
+// hatchColor returns a colour that shows on a fill.
+func hatchColor(l look, fill color.NRGBA) color.NRGBA {
+	if ink.On(ink.Over(fill)) == ink.White {
+		return ink.White
+	}
+	return ink.Legible(ink.Mix(l.color, ink.Black, int(fill.A)/6))
+}
+
+// appendHatching adds the parts of a family of parallel lines that lie inside a polygon.
+// The lines are fixed to the page, so those of neighbouring shapes meet.
+func appendHatching(lines vg.Path, outline []vg.Point, normal vg.Point) vg.Path {
+	const spacing = 4.5
+	height := func(at vg.Point) float64 { return float64(times(at.X, normal.X)+times(at.Y, normal.Y)) / spacing }
+	crossings := map[float64][]vg.Point{}
+	a := outline[len(outline)-1]
+	for _, b := range outline {
+		from, to := height(a), height(b)
+		for k := math.Ceil(min(from, to)); k < max(from, to); k++ {
+			t := (k - from) / (to - from)
+			crossings[k] = append(crossings[k], point(a.X+snap(times(b.X-a.X, t)), a.Y+snap(times(b.Y-a.Y, t))))
+		}
+		a = b
+	}
+	for _, k := range slices.Sorted(maps.Keys(crossings)) {
+		slices.SortFunc(crossings[k], func(a, b vg.Point) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) })
+		for pair := range slices.Chunk(crossings[k], 2) { // a closed outline crosses a line an even number of times
+			lines.Move(pair[0])
+			lines.Line(pair[1])
+		}
+	}
+	return lines
+}

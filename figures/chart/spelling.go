@@ -1,0 +1,75 @@
+package chart
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/figures/table"
+)
+
+// spelt returns a layer with its shorter forms written out in the keys that its mark reads.
+func (l Layer) spelt() *Layer {
+	l.Style = slices.Clone(l.Style)
+	for i, style := range l.Style {
+		l.Style[i] = style.spelt()
+	}
+	switch l.Mark {
+	case textMark.name:
+		if len(l.Text) == 0 {
+			l.Text, l.Label = l.Label, nil
+		}
+	case spanMark.name, ruleMark.name, arrowMark.name:
+		l.spellEnds()
+	}
+	return &l
+}
+
+// spellEnds reads low and high, or a pair of positions, as the two ends of a span, a rule or an arrow.
+func (l *Layer) spellEnds() {
+	if len(l.X2)+len(l.Y2) > 0 {
+		return
+	}
+	split := func(from, to *[]table.Value) {
+		if pair := *from; len(pair) == 2 {
+			*from, *to = pair[:1], pair[1:]
+		}
+	}
+	switch {
+	case len(l.Low)+len(l.High) == 0:
+		if l.Mark == spanMark.name || len(l.X) > 0 && len(l.Y) > 0 { // x = [1, 2] alone is two rules
+			split(&l.X, &l.X2)
+			split(&l.Y, &l.Y2)
+		}
+	case len(l.X) == 0 && (len(l.Y) > 0 || isSet(l.Horizontal)):
+		l.X, l.X2, l.Low, l.High, l.Horizontal = l.Low, l.High, nil, nil, nil
+	case len(l.Y) == 0:
+		l.Y, l.Y2, l.Low, l.High, l.Horizontal = l.Low, l.High, nil, nil, nil
+	}
+}
+
+// spelt returns a style with each of its words, as in "red dashed", under its own key.
+func (s Style) spelt() Style {
+	for word := range strings.FieldsSeq(s.Words) {
+		switch {
+		case slices.Contains(dashByPattern, word):
+			s.Dash = word
+		case slices.Contains(markerByTurn, word):
+			s.Marker = word
+		case word == "open":
+			s.Open = new(true)
+		default:
+			s.Color = word
+		}
+	}
+	s.Words = ""
+	return s
+}
+
+// text returns the template of a series' text. To a text mark, a column's exact name stands for its values.
+func (s *series) text() string {
+	text := pick(s.Text, s.element)
+	if s.Mark == "text" && slices.Contains(s.table.Names(), text) {
+		return "{{" + text + "}}"
+	}
+	return text
+}
