@@ -86,15 +86,18 @@ func (s *Scale) ladderPlans() (plans []plan) {
 		if len(l.digits) > 1 && s.decades() > 2 { // powers of ten are likely to be enough
 			cost += 0.3
 		}
-		if s.options.Kind == Symlog && l.stride > 1 { // skipped decades hide where the scale turns
+		turn := 0.0 // labels should show where a symlog scale turns, even if they stand close
+		if s.options.Kind == Symlog && l.stride > 1 {
 			cost += 0.6
+		} else if s.options.Kind == Symlog && len(l.digits) == 1 && s.decades() > 2 {
+			turn = -1.2
 		}
-		plans = append(plans, plan{values, cost, &l.ladder})
+		plans = append(plans, plan{values, cost + turn, &l.ladder})
 		if len(l.digits) == 1 && short(values) {
 			plans = append(plans, plan{slices.Clone(values), cost + 0.05, &ladder{l.stride, one, true}})
 		}
 		if s.options.Kind != Log {
-			if len(l.digits) > 1 || s.options.Kind == Symlog { // 0, 2, 5, 10 looks as if it had lost its 1
+			if len(l.digits) > 1 { // 0, 2, 5, 10 looks as if it had lost its 1
 				cost += 0.5
 			}
 			plans = append(plans, plan{s.climb(l.ladder, 1), cost + 0.1, &l.ladder})
