@@ -2,6 +2,7 @@ package canvas
 
 import (
 	"bytes"
+	"image"
 	"image/color"
 	"math"
 	"math/rand/v2"
@@ -123,5 +124,17 @@ func TestLargeDataGivesSmallFiles(t *testing.T) {
 				t.Error("the frame is no longer vector")
 			}
 		})
+	}
+}
+
+func TestANoisyHeatMapStaysSmall(t *testing.T) {
+	random, cells := rand.New(rand.NewPCG(1, 2)), image.NewNRGBA(image.Rect(0, 0, 1000, 1000))
+	for i := range cells.Pix {
+		cells.Pix[i] = uint8(random.UintN(256)) | uint8(i%4/3*0xff) // opaque
+	}
+	p := New(250, 200)
+	p.Cells(vg.Rectangle{Max: vg.Point{X: 250, Y: 200}}, cells)
+	if file, err := p.Encode("svg", Meta{}); err != nil || len(file) > 1_000_000 {
+		t.Errorf("%d bytes, %v", len(file), err)
 	}
 }

@@ -71,10 +71,26 @@ func drawBars(p *pen, s *series) {
 	tips := [2][]vg.Point{heads, heads}
 	if s.low != nil {
 		tips = [2][]vg.Point{drawErrorbars(p, s, look{color: ink.Black}), p.project(s, s.low)}
+		lightenErrorbars(p, s, boxes, heads, tips)
 	}
 	for i := range heads {
 		if len(s.Text) > 0 && !missing(heads[i]) {
 			labelBar(p, s, i, boxes[i], [2]vg.Point{tips[0][i], tips[1][i]}, heads[i].Sub(feet[i]))
+		}
+	}
+}
+
+// lightenErrorbars redraws in white the parts of error bars that would be lost on a dark bar.
+func lightenErrorbars(p *pen, s *series, boxes []vg.Rectangle, heads []vg.Point, tips [2][]vg.Point) {
+	const dark = 70
+	style, across := p.whisker(look{color: ink.White}), s.at(capHalf, 0)
+	for i, box := range boxes {
+		fill := ink.Over(look{color: s.tint(i), opacity: s.look.opacity}.faded(1))
+		for _, ends := range tips {
+			if end := ends[i]; ink.Luma(fill) < dark && inside(box, end) && end != heads[i] {
+				p.stroke(style, heads[i], end)
+				p.stroke(style, end.Sub(across), end.Add(across))
+			}
 		}
 	}
 }

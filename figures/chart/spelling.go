@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/refig/refig/figures/summary"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -72,4 +73,18 @@ func (s *series) text() string {
 		return "{{" + text + "}}"
 	}
 	return text
+}
+
+// mayTurn reports whether it is left to the types of x and y which way a box or a violin lies.
+func (l *layer) mayTurn() bool {
+	return l.mark != nil && l.mark.summary != "" && l.mark.slotted && l.Horizontal == nil && len(l.X) == 1 && len(l.Y) == 1
+}
+
+// turn lays each box and violin on its side if its y is text and its x is not. A table may be a source or its summary.
+func (j *job) turn() {
+	for i, l := range j.readers {
+		if t := j.data[i]; t != nil && l.mayTurn() {
+			l.turned = summary.Turns(t, l.Y[0].Text, l.X[0].Text)
+		}
+	}
 }

@@ -90,7 +90,7 @@ func (s *Scale) ladderPlans() (plans []plan) {
 		if s.options.Kind == Symlog && l.stride > 1 {
 			cost += 0.6
 		} else if s.options.Kind == Symlog && len(l.digits) == 1 && s.decades() > 2 {
-			turn = -1.2
+			turn = -2.5
 		}
 		plans = append(plans, plan{values, cost + turn, &l.ladder})
 		if len(l.digits) == 1 && short(values) {

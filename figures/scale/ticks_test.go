@@ -190,7 +190,7 @@ func TestAnyRangeIsLabelledTrulyAndWithoutOverlap(t *testing.T) {
 		fmt.Fprintln(digest, ticks)
 	}
 	// The digest is the same under GOAMD64=v1 and v3, and on arm64. It changes with any choice of ticks.
-	if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:8]), "91406955887c9c94"; got != want {
+	if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:8]), "a98916ec591c6d8f"; got != want {
 		t.Errorf("digest %s, want %s", got, want)
 	}
 }
