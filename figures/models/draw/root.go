@@ -2,6 +2,8 @@ package draw
 
 import "math"
 
+// gonum exports no root finder, so here are the two that a draw needs.
+
 // rise calls a rising function f on x ≥ 0 until its last call is at the root, or at 0 if
 // f starts above zero. It brackets the root from a guess, and then narrows the
 // bracket by false position, with the Illinois rule for an end that sticks.

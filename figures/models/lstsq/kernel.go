@@ -26,6 +26,7 @@ func matrix(count, length int) [][]float64 {
 }
 
 // A wideSum adds products as if in twice the precision (Ogita, Rump and Oishi, 2005).
+// It is written out here because a regression spends its time in it, so it must be inlined.
 type wideSum struct{ high, low float64 }
 
 func (s wideSum) plus(x, y float64) wideSum {
