@@ -2,7 +2,6 @@ package canvas
 
 import (
 	"fmt"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 )
@@ -66,14 +65,4 @@ func (s *subset) run(glyphs []glyph, size int) []rune {
 		codes = append(codes, g.Rune)
 	}
 	return codes
-}
-
-// postScriptName keeps the characters that are safe in a PDF name.
-func postScriptName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || '0' <= r && r <= '9' || 'A' <= r && r <= 'Z' || 'a' <= r && r <= 'z' {
-			return r
-		}
-		return -1
-	}, name)
 }

@@ -25,7 +25,8 @@ func (p *Picture) png(meta Meta) ([]byte, error) {
 		return nil, fmt.Errorf("at %g dpi the PNG would have no pixels: raise the dpi", dpi)
 	}
 	if width*height > MaxPixels {
-		return nil, fmt.Errorf("at %g dpi the PNG would be %.6g by %.6g pixels, and the limit is %d million: lower the dpi", dpi, width, height, MaxPixels/1_000_000)
+		return nil, fmt.Errorf("at %g dpi the PNG would be %.6g by %.6g pixels, and the limit is %d million: lower the dpi",
+			dpi, width, height, MaxPixels/1_000_000)
 	}
 	file := compress(render(p.items, page, point{X: int(width), Y: int(height)}).onWhite(), png.DefaultCompression)
 

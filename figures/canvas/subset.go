@@ -44,7 +44,7 @@ func (s *subset) embed(doc *fpdf.Fpdf) {
 		}
 		s.codes[r], glyphs[code] = code, s.ids[r]
 	}
-	name := postScriptName(s.font.Name)
+	name := s.font.Name
 	file := s.trueType(name, glyphs)
 
 	// The tag differs with the glyphs, so tools that merge a paper's figures keep subsets apart.
@@ -83,9 +83,18 @@ func (s *subset) trueType(name string, glyphs map[rune]uint16) []byte {
 		tag  string
 		data []byte
 	}{
-		{"cmap", slices.Concat(be16(0, 1, 3, 1, 0, 12, 4, 16+8*n, 0, 2*n), searchHints(n, 2), starts, be16(0), starts, deltas, make([]byte, 2*n))},
+		{"cmap", slices.Concat(
+			be16(0, 1, 3, 1, 0, 12),                    // one map, for Unicode on Windows
+			be16(4, 16+8*n, 0, 2*n), searchHints(n, 2), // of format 4, with a segment for each code
+			starts, be16(0), starts, deltas, make([]byte, 2*n),
+		)},
 		{"glyf", glyf},
-		{"head", slices.Concat(be16(1, 0, 1, 0, 0, 0, 0x5F0F, 0x3CF5, 3, subsetEm), make([]byte, 16), be16(ink.Min.X, ink.Min.Y, ink.Max.X, ink.Max.Y, 0, 8, 2, 1, 0))},
+		{"head", slices.Concat(
+			be16(1, 0, 1, 0, 0, 0, 0x5F0F, 0x3CF5, 3, subsetEm), // versions, checksum, magic number, flags and em
+			make([]byte, 16), // no dates
+			be16(ink.Min.X, ink.Min.Y, ink.Max.X, ink.Max.Y),
+			be16(0, 8, 2, 1, 0), // style, least size and direction; loca has long offsets
+		)},
 		{"hhea", be16(1, 0, ink.Max.Y, ink.Min.Y, 0, widest, ink.Min.X, 0, ink.Max.X, 1, 0, 0, 0, 0, 0, 0, 0, n)},
 		{"hmtx", hmtx},
 		{"loca", loca},

@@ -154,7 +154,8 @@ func (w *svgWriter) image(b *bitmap) {
 	// svgo takes an image's size in whole numbers, so it is given in grid steps.
 	w.doc.Gtransform("translate(" + inPoints(b.box.Min.X, w.top-b.box.Max.Y) + ") scale(" + inPoints(1) + ")")
 	w.digest.Write(b.image.Pix)
-	svgo.New(&w.body).Image(0, 0, b.box.Dx(), b.box.Dy(), pngURL+base64.StdEncoding.EncodeToString(compress(b.image, png.DefaultCompression)), attrs...)
+	url := pngURL + base64.StdEncoding.EncodeToString(compress(b.image, png.DefaultCompression))
+	svgo.New(&w.body).Image(0, 0, b.box.Dx(), b.box.Dy(), url, attrs...) // past the digest, which has the pixels
 	w.doc.Gend()
 }
 

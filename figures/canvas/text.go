@@ -77,11 +77,6 @@ func distortion(g typeset.Glyph) matrix {
 	return matrix{a: 1, c: g.Slant * g.StretchY, d: g.StretchY}
 }
 
-// coefficients formats m's linear part.
-func (m matrix) coefficients() string {
-	return decimal(m.a) + " " + decimal(m.b) + " " + decimal(m.c) + " " + decimal(m.d)
-}
-
 // FillString draws text for gonum's plotters, as outlines. [Picture.Text]
 // gives text that can be searched.
 func (p *Picture) FillString(face font.Face, at vg.Point, text string) {

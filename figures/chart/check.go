@@ -2,7 +2,6 @@ package chart
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/refig/refig/figures/chart/ink"
@@ -45,7 +44,8 @@ func (j *job) check(schemas []*table.Table) {
 		for _, inset := range p.insets {
 			j.checkPlan(inset, schemas)
 			if inset.magnifies() && inset.X.Range == nil && inset.Y.Range == nil {
-				j.errs.Add(inset.At.Errorf("the inset has neither layers nor a range to magnify").Hintf("give it x = { range = [from, to] }"))
+				j.errs.Add(inset.At.Errorf("the inset has neither layers nor a range to magnify").
+					Hintf("give it x = { range = [from, to] }"))
 			}
 		}
 	}
@@ -173,5 +173,3 @@ func (j *job) checkColor(s Style) {
 		j.errs.Add(s.At.Key("color").Errorf("%q is not a colour's name or #rrggbb", s.Color).Suggest(s.Color, ink.Names()))
 	}
 }
-
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

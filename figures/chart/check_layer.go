@@ -79,7 +79,8 @@ func (l *layer) checkKeys() diag.List {
 	for _, style := range l.Style {
 		for _, key := range given(&style) {
 			if !slices.Contains(styles, key) {
-				errs.Add(style.At.Key(key).Errorf("the mark %q has no use for the style %s", l.Mark, key).Hintf("its style takes %s", strings.Join(styles, ", ")))
+				errs.Add(style.At.Key(key).Errorf("the mark %q has no use for the style %s", l.Mark, key).
+					Hintf("its style takes %s", strings.Join(styles, ", ")))
 			}
 		}
 	}
@@ -112,12 +113,14 @@ func (l *layer) checkLengths() error {
 			errs.Add(l.At.Key(c.key).Errorf("%s has %d values, but another channel has %d", c.key, len(c.values), n))
 		}
 		if len(c.values) > 1 && (l.mark.summary != "" || l.mark.grid) {
-			errs.Add(l.At.Key(c.key).Errorf("the mark %q takes one column for %s", l.Mark, c.key).Hintf("add a layer for each, or lengthen the table and use color"))
+			errs.Add(l.At.Key(c.key).Errorf("the mark %q takes one column for %s", l.Mark, c.key).
+				Hintf("add a layer for each, or lengthen the table and use color"))
 		}
 	}
 	n = l.elements()
 	if k := len(l.Label); k > 0 && k != n && (k > 1 || l.Label[0] != "" && l.mark.role == leader && l.use >= 0) {
-		errs.Add(l.At.Key("label").Errorf("there are %d labels for %d series", k, n).Hintf(`give one for each column; to name the values of a color column, write "{{column}}"`))
+		errs.Add(l.At.Key("label").Errorf("there are %d labels for %d series", k, n).
+			Hintf(`give one for each column; to name the values of a color column, write "{{column}}"`))
 	}
 	if k := len(l.Text); k > 1 && k != n {
 		errs.Add(l.At.Key("text").Errorf("there are %d texts for %d positions", k, n))
@@ -188,7 +191,8 @@ func (l *layer) checkTypes(schema *table.Table) *diag.Error {
 		if v.Type != table.Text || !categorical(c.Type) || !l.mark.slotted && l.mark.summary == "" && !l.hasInterval() && !l.Stack {
 			continue
 		}
-		err := l.At.Key(values.key).Errorf("the mark %q needs numbers for %s, but the column %q holds %s", l.Mark, values.key, c.Name, c.Type)
+		err := l.At.Key(values.key).Errorf("the mark %q needs numbers for %s, but the column %q holds %s",
+			l.Mark, values.key, c.Name, c.Type)
 		switch {
 		case l.mark.summary == summary.Histogram:
 			err.Hint = `to count categories, summarize with count() and draw a bar`

@@ -81,7 +81,10 @@ func (p *pen) drawEndings() {
 		top := stack{i, 1, p.along(e.series.v.axis, e.position) - e.middle, e.height}
 		for n := len(stacks) - 1; n >= 0 && floor(stacks[n])+stacks[n].height > floor(top); n-- {
 			under := stacks[n]
-			top = stack{under.first, under.count + top.count, under.sum + top.sum - times(under.height, float64(top.count)), under.height + top.height}
+			top = stack{
+				first: under.first, count: under.count + top.count, height: under.height + top.height,
+				sum: under.sum + top.sum - times(under.height, float64(top.count)),
+			}
 			stacks = stacks[:n]
 		}
 		stacks = append(stacks, top)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/scale"
 )
 
@@ -149,7 +150,7 @@ func (a *axis) positions(values []float64) []float64 {
 	seen := map[float64]bool{}
 	var positions []float64
 	for _, x := range values {
-		if finite(x) && !seen[x] {
+		if portable.Finite(x) && !seen[x] {
 			seen[x] = true
 			positions = append(positions, a.scale.Position(x))
 		}

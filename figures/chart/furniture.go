@@ -3,7 +3,6 @@ package chart
 import (
 	"image"
 	"image/color"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -206,15 +205,4 @@ func (p *pen) titleColor(r *ruler) color.Color {
 
 func (p *panel) hasHeatmap() bool {
 	return slices.ContainsFunc(p.series, func(s *series) bool { return s.mark.depth == backdrop })
-}
-
-// tint returns the colour of a series' i-th row.
-func (s *series) tint(i int) color.NRGBA {
-	switch {
-	case s.shade == nil || s.style().Color != "":
-		return s.look.color
-	case math.IsNaN(s.shade.values[i]):
-		return ink.Grey
-	}
-	return s.shade.axis.ramp.At(s.shade.axis.scale.Position(s.shade.values[i]))
 }

@@ -230,7 +230,8 @@ func (p *panel) checkRatio() error {
 	case x.Kind != y.Kind || x.Kind == scale.Log1p || x.Kind == scale.Symlog || x.Kind == scale.Log && (x.Zero || y.Zero):
 		return p.At.Key("equal").Errorf("equal units need two axes of one kind: linear, category, or log with no notch")
 	case math.IsNaN(ratio) || ratio > most || ratio < 1.0/most:
-		return p.At.Key("equal").Errorf("with equal units the frame would be %.3g times as high as wide", ratio).Hintf("give the axes ranges that are more alike")
+		return p.At.Key("equal").Errorf("with equal units the frame would be %.3g times as high as wide", ratio).
+			Hintf("give the axes ranges that are more alike")
 	}
 	return nil
 }

@@ -3,6 +3,8 @@ package chart
 import (
 	"math"
 	"slices"
+
+	"github.com/refig/refig/figures/portable"
 )
 
 // A lattice is a series' rows as the cells of a grid.
@@ -22,14 +24,15 @@ func latticeOf(s *series) (*lattice, error) {
 	l.cells = slices.Repeat([]int32{-1}, len(l.xs)*len(l.ys))
 	for i, x := range s.u.values {
 		y := s.v.values[i]
-		if !finite(x) || !finite(y) {
+		if !portable.Finite(x) || !portable.Finite(y) {
 			continue
 		}
 		col, _ := slices.BinarySearch(l.xs, s.u.axis.scale.Position(x))
 		row, _ := slices.BinarySearch(l.ys, s.v.axis.scale.Position(y))
 		cell := &l.cells[row*len(l.xs)+col]
 		if *cell >= 0 {
-			return nil, s.At.Errorf("rows %d and %d are both the cell at %q and %q", s.rows[*cell]+1, s.rows[i]+1, s.u.column.Value(i), s.v.column.Value(i)).
+			return nil, s.At.Errorf("rows %d and %d are both the cell at %q and %q",
+				s.rows[*cell]+1, s.rows[i]+1, s.u.column.Value(i), s.v.column.Value(i)).
 				Hintf("summarize the table, or choose rows with where or facet")
 		}
 		*cell = int32(i)

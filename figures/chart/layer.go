@@ -61,3 +61,13 @@ type Style struct {
 	Size    float64    `toml:"size" above:"0" max:"40" doc:"a marker's diameter or a text mark's size, in points"`
 	Opacity float64    `toml:"opacity" above:"0" max:"1" doc:"from transparent, 0, to opaque, 1"`
 }
+
+// A channel is one of a layer's keys that gives positions.
+type channel struct {
+	key    string
+	values []table.Value
+}
+
+func (l *Layer) channels() []channel {
+	return []channel{{"x", l.X}, {"y", l.Y}, {"x2", l.X2}, {"y2", l.Y2}, {"low", l.Low}, {"high", l.High}, {"error", l.Error}}
+}

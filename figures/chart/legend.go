@@ -204,7 +204,8 @@ func (j *job) drawOutside(l *legend, box vg.Rectangle) {
 	case "right":
 		corner = point(box.Max.X-l.size.X, max(j.panels[0].frame.Max.Y-l.size.Y, box.Min.Y))
 		if l.size.Y > box.Size().Y {
-			j.errs.Add(j.figure.At.Key("legend").Errorf("the legend is higher than the figure").Hintf(`raise the height, or use legend = "top"`))
+			j.errs.Add(j.figure.At.Key("legend").Errorf("the legend is higher than the figure").
+				Hintf(`raise the height, or use legend = "top"`))
 		}
 	}
 	j.pen.drawLegend(l, corner)

@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"image/color"
+	"math"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -77,4 +78,15 @@ func (s *series) style() Style {
 		return pick(s.Style, s.nth)
 	}
 	return pick(s.Style, s.element)
+}
+
+// tint returns the colour of a series' i-th row.
+func (s *series) tint(i int) color.NRGBA {
+	switch {
+	case s.shade == nil || s.style().Color != "":
+		return s.look.color
+	case math.IsNaN(s.shade.values[i]):
+		return ink.Grey
+	}
+	return s.shade.axis.ramp.At(s.shade.axis.scale.Position(s.shade.values[i]))
 }

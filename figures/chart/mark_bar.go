@@ -28,7 +28,8 @@ func arrangeBars(all []*series) error {
 				continue
 			}
 			if first, ok := seen[u]; ok {
-				return s.u.at.Errorf("rows %d and %d both have a bar at %q, so one would hide the other", s.rows[first]+1, s.rows[i]+1, s.u.column.Value(i)).
+				return s.u.at.Errorf("rows %d and %d both have a bar at %q, so one would hide the other",
+					s.rows[first]+1, s.rows[i]+1, s.u.column.Value(i)).
 					Hintf("summarize the table, tell the rows apart with color, or add stack = true")
 			}
 			seen[u] = i

@@ -117,7 +117,8 @@ func labelCell(p *pen, s *series, i int, at, size vg.Point) {
 		return
 	}
 	if n.width+2 > size.X || n.height > size.Y {
-		p.errs.Add(n.at.Errorf("the text %q does not fit its cell", n.block.Text).Hintf("enlarge the figure, or show fewer digits, as in {{%s:%%.1f}}", s.Color))
+		p.errs.Add(n.at.Errorf("the text %q does not fit its cell", n.block.Text).
+			Hintf("enlarge the figure, or show fewer digits, as in {{%s:%%.1f}}", s.Color))
 		return
 	}
 	n.subject, n.spare = at, true

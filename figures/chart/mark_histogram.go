@@ -14,8 +14,9 @@ import (
 
 var histogramMark = mark{
 	name: "histogram", takes: "x y color label stack bins bin_width bin_range normalize", styles: "color opacity hatch dash width",
-	depth: filled, grounded: true, summary: summary.Histogram, columns: []string{summary.BinLow, summary.BinHigh, summary.BinCount, summary.BinHeight},
-	read: readHistogram, arrange: arrangeHistograms, draw: drawHistogram,
+	depth: filled, grounded: true, summary: summary.Histogram,
+	columns: []string{summary.BinLow, summary.BinHigh, summary.BinCount, summary.BinHeight},
+	read:    readHistogram, arrange: arrangeHistograms, draw: drawHistogram,
 	check: func(l *layer) *diag.Error {
 		if len(l.X)+len(l.Y) != 1 {
 			return l.At.Errorf("a histogram needs the column to count as x or, to lie on its side, as y")

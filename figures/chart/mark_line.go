@@ -60,7 +60,8 @@ func drawLine(p *pen, s *series, route func(run []vg.Point) []vg.Point) {
 		at := s.Layer.element("text", s.element, len(s.Text))
 		p.nameLine(p.newNote(s, at, s.fill(p.job, at, pick(s.Text, s.element)), s.look.color), seen, s.Side, stops)
 	}
-	if p.panel.Legend == "direct" && p.panel.namesake(s) == s && !slices.ContainsFunc(p.panel.endings, func(e ending) bool { return e.series == s }) {
+	namedAtEnd := slices.ContainsFunc(p.panel.endings, func(e ending) bool { return e.series == s })
+	if p.panel.Legend == "direct" && p.panel.namesake(s) == s && !namedAtEnd {
 		p.nameLine(p.newNote(s, s.At, s.hue, s.look.color), seen, "", stops)
 	}
 }

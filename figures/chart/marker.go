@@ -52,7 +52,8 @@ func (p *pen) markers(l look, points []vg.Point, fills []color.Color) {
 	m := canvas.Marker{Shape: markerShape(l.marker, radius), Fill: l.faded(1)}
 	if l.open && fills == nil {
 		m.LineWidth = max(p.venue.hair, min(0.8, radius/2))
-		m.Shape, m.Fill, m.Stroke = markerShape(l.marker, max(radius-m.LineWidth/4, radius/2)), ink.Fade(ink.White, cmp.Or(l.opacity, 1)), l.faded(1)
+		m.Shape = markerShape(l.marker, max(radius-m.LineWidth/4, radius/2))
+		m.Fill, m.Stroke = ink.Fade(ink.White, cmp.Or(l.opacity, 1)), l.faded(1)
 	}
 	if p.room != nil {
 		p.room.Dots(points, times(radius, 1.1))

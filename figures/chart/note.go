@@ -129,7 +129,8 @@ func (p *pen) drawNotes() {
 			continue
 		}
 		if !ok {
-			p.errs.Add(n.at.Errorf("there is no room for the text %q", n.block.Text).Hintf("enlarge the figure, shorten the text, or label fewer rows with where"))
+			p.errs.Add(n.at.Errorf("there is no room for the text %q", n.block.Text).
+				Hintf("enlarge the figure, shorten the text, or label fewer rows with where"))
 			return
 		}
 		box := vg.Rectangle{Min: c.corner, Max: c.corner.Add(n.size(c.angle))}
@@ -164,7 +165,8 @@ func (p *pen) cheapest(n note, choices []choice) (best choice, ok bool) {
 		if c.far && p.strikes(n.subject, nearest(box, n.subject)) {
 			c.cost += striking
 		}
-		if (!ok || c.cost < best.cost) && room.Within(box, frame) && p.room.Open(vg.Rectangle{Min: box.Min.Sub(point(1, 0)), Max: box.Max.Add(point(1, 0))}) {
+		spaced := vg.Rectangle{Min: box.Min.Sub(point(1, 0)), Max: box.Max.Add(point(1, 0))}
+		if (!ok || c.cost < best.cost) && room.Within(box, frame) && p.room.Open(spaced) {
 			best, ok = c, true
 		}
 	}

@@ -31,7 +31,8 @@ func (j *job) makePanels() {
 	for _, p := range j.plans {
 		facets, across := j.facets(p)
 		if len(j.panels)+len(facets) > MaxPanels {
-			j.errs.Add(p.At.Key("facet").Errorf("the facet gives more than the limit of %d panels", MaxPanels).Hintf("filter the table, or choose a column with fewer values"))
+			j.errs.Add(p.At.Key("facet").Errorf("the facet gives more than the limit of %d panels", MaxPanels).
+				Hintf("filter the table, or choose a column with fewer values"))
 			return
 		}
 		if len(p.Facet) == 2 || len(p.Facet) == 1 && len(j.plans) > 1 {

@@ -80,17 +80,6 @@ func (j *job) measure(p *panel, r *ruler, length vg.Length) error {
 	return err
 }
 
-// lead returns how much of a label under the frame lies to the left of its tick.
-func (w *words) lead(angle slant) vg.Length {
-	switch angle {
-	case diagonal:
-		return w.size(angle).X - snap(times(w.height, math.Sqrt2/4))
-	case upright:
-		return w.height - w.middle
-	}
-	return w.width / 2
-}
-
 func (p *panel) hides(d dimension) bool {
 	return isSet(p.axis(d).Hide) || len(p.axes[d].vectors) == 0 && p.axis(d).Range == nil
 }

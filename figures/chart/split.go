@@ -1,12 +1,8 @@
 package chart
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/refig/refig/figures/diag"
-	"github.com/refig/refig/figures/formula"
 	"github.com/refig/refig/figures/group"
 	"github.com/refig/refig/figures/table"
 )
@@ -119,44 +115,6 @@ func partition(rows []int, columns []*table.Column) [][]int {
 	return parts
 }
 
-// inOrder compares values as legends, facets and category axes list them: those that the author
-// put first, then text as it appears or else ascending, and the missing value last. Sort stably.
-func inOrder(first []table.Value) func(a, b table.Value) int {
-	rank := func(v table.Value) int {
-		if i := slices.IndexFunc(first, func(f table.Value) bool { return f.String() == v.String() }); i >= 0 {
-			return i
-		}
-		switch {
-		case v.Missing():
-			return len(first) + 3
-		case v.Type == table.Text:
-			return len(first) + 2
-		case !v.Type.Numeric():
-			return len(first) + 1
-		}
-		return len(first)
-	}
-	return func(a, b table.Value) int {
-		if c := cmp.Compare(rank(a), rank(b)); c != 0 || a.Missing() || a.Type == table.Text || a.Type != b.Type && !a.Type.Numeric() {
-			return c
-		}
-		return formula.Compare(a, b)
-	}
-}
-
-// distinct returns each value once, in order.
-func distinct(values, first []table.Value) []table.Value {
-	seen := map[string]bool{}
-	values = slices.DeleteFunc(slices.Clone(values), func(v table.Value) bool {
-		key := v.String()
-		repeat := seen[key]
-		seen[key] = true
-		return repeat
-	})
-	slices.SortStableFunc(values, inOrder(first))
-	return values
-}
-
 // split returns a layer's series in the panel that has the given facet values.
 func (j *job) split(l *layer, facet []table.Value) []*series {
 	selected := j.selectRows(l)
@@ -175,7 +133,8 @@ func (j *job) split(l *layer, facet []table.Value) []*series {
 		return nil
 	}
 	if l.mark.grid && len(parts) > MaxKeys {
-		j.errs.Add(l.At.Key("color").Errorf("the column has %d different values to tell apart, more than the limit of %d", len(parts), MaxKeys))
+		j.errs.Add(l.At.Key("color").Errorf("the column has %d different values to tell apart, more than the limit of %d",
+			len(parts), MaxKeys))
 		return nil
 	}
 	if l.Color != "" {
@@ -202,36 +161,4 @@ func (j *job) split(l *layer, facet []table.Value) []*series {
 		}
 	}
 	return all
-}
-
-// fill expands a template whose fields must each have one value over some rows.
-func (j *job) fill(at diag.Place, template string, source func(name string) (*table.Column, []int)) string {
-	text, err := expand(template, func(name string) table.Value {
-		c, rows := source(name)
-		if c == nil {
-			j.errs.Add(at.Errorf("{{%s}} has no value here", name).Hintf("show a column that the rows are grouped by"))
-			return table.Value{}
-		}
-		first := c.Value(rows[0])
-		for _, row := range rows {
-			if other := c.Value(row); other != first && other.String() != first.String() {
-				j.errs.Add(at.Errorf("{{%s}} has several values here, such as %q and %q", name, first, other).
-					Hintf("group the rows by it with color or facet, or choose some with where"))
-				break
-			}
-		}
-		return first
-	})
-	j.errs.Add(at.Wrap(err))
-	return text
-}
-
-// fill expands a template over all the rows of a series.
-func (s *series) fill(j *job, at diag.Place, template string) string {
-	return j.fill(at, template, func(name string) (*table.Column, []int) { return s.table.Column(name), s.rows })
-}
-
-// mentions reports whether a template shows a column.
-func mentions(template, column string) bool {
-	return slices.ContainsFunc(fieldsOf(template), func(name string) bool { return strings.EqualFold(name, column) })
 }

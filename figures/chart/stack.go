@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/plot/vg"
+
+	"github.com/refig/refig/figures/portable"
 )
 
 // stack piles up a layer's series, if it asks for that. Each value then runs from v2 to v.
@@ -21,7 +23,7 @@ func stack(all []*series) error {
 		feet, heads := make([]float64, len(s.rows)), make([]float64, len(s.rows))
 		for i, v := range s.v.values {
 			at := pile{s.u.values[i], v < 0}
-			if feet[i], heads[i] = tops[at], tops[at]+v; finite(v) && finite(at.u) {
+			if feet[i], heads[i] = tops[at], tops[at]+v; portable.Finite(v) && portable.Finite(at.u) {
 				tops[at] = heads[i]
 			}
 			if feet[i] == 0 {

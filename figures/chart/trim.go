@@ -121,7 +121,8 @@ func (j *job) measureHeading(p *panel) error {
 		p.margin.top += height + 1
 	}
 	if p.heading.width > max(width, 0) {
-		return p.At.Key("title").Errorf("the title %q is %.0f pt long, but its panel only %.0f pt", p.heading.block.Text, p.heading.width, width).
+		return p.At.Key("title").Errorf("the title %q is %.0f pt long, but its panel only %.0f pt",
+			p.heading.block.Text, p.heading.width, width).
 			Hintf("shorten it, put fewer panels in a row, or widen the figure")
 	}
 	return nil

@@ -1,6 +1,6 @@
 package scale
 
-import "math"
+import "github.com/refig/refig/figures/portable"
 
 // An Extent gathers the values that a scale must show. The zero Extent is empty.
 type Extent struct {
@@ -9,7 +9,7 @@ type Extent struct {
 
 // Add includes x, unless it is NaN or infinite.
 func (e *Extent) Add(x float64) {
-	if !finite(x) {
+	if !portable.Finite(x) {
 		return
 	}
 	e.data.add(x)
@@ -27,7 +27,7 @@ func (e *Extent) AddAll(xs []float64) {
 
 // Anchor includes a baseline, such as that of bars. The range is not padded beyond it.
 func (e *Extent) Anchor(x float64) {
-	if finite(x) {
+	if portable.Finite(x) {
 		e.anchors.add(x)
 	}
 }
@@ -48,5 +48,3 @@ func (v *interval) add(x float64) {
 		v.hi = x
 	}
 }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

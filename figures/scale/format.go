@@ -16,6 +16,7 @@ type format struct {
 }
 
 // printf matches text around one verb, capturing the text before, the flags, the precision, the letter and the rest.
+// These are fmt's own verbs, with widths. Ticks are never rounded, so they need nothing of package printf.
 var printf = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^((?:[^%]|%%)*)%([+0]?\d?)(\.\d\d?)?([dfeg])((?:[^%]|%%)*)$`)
 })
@@ -33,7 +34,8 @@ func parseFormat(text string, kind Kind) (format, error) {
 	}
 	parts := printf().FindStringSubmatch(text)
 	if parts == nil {
-		return format{}, fmt.Errorf(`the format %q is not "percent", "power" or text with one verb, such as "%%.2f", "%%d ms" or "%%g%%%%"`, text)
+		return format{}, fmt.Errorf(`the format %q is not "percent", "power" or text with one verb, such as "%%.2f", "%%d ms" or "%%g%%%%"`,
+			text)
 	}
 	before, after := strings.ReplaceAll(parts[1], "%%", "%"), strings.ReplaceAll(parts[5], "%%", "%")
 	verb := "%" + parts[2] + parts[3] + parts[4]

@@ -3,6 +3,7 @@ package scale
 import (
 	"math"
 
+	"github.com/refig/refig/figures/calendar"
 	"github.com/refig/refig/figures/portable"
 )
 
@@ -19,11 +20,8 @@ const (
 	Time     Kind = "time"     // values are microseconds since 1970, UTC
 )
 
-// Kinds lists every Kind.
-var Kinds = []Kind{Linear, Log, Log1p, Symlog, Category, Time}
-
-// MaxTime bounds times, at some 60,000 years from now, so that the calendar's arithmetic fits an int64.
-const MaxTime = 2e18
+// kinds lists every Kind.
+var kinds = []Kind{Linear, Log, Log1p, Symlog, Category, Time}
 
 // Allows reports whether x has a place on a scale of this kind, with or without a notch for zero.
 // NaN, which is a gap, is always allowed.
@@ -45,7 +43,7 @@ func (k Kind) limits() (lo, hi float64) {
 	case Log1p:
 		return math.Nextafter(-1, 0), math.MaxFloat64
 	case Time:
-		return -MaxTime, MaxTime
+		return -calendar.MaxTime, calendar.MaxTime
 	}
 	return -math.MaxFloat64, math.MaxFloat64
 }

@@ -26,9 +26,16 @@ var (
 		{ladder{stride: 1, digits: []int64{1, 2, 5}}, 0.35},
 		{ladder{stride: 1, digits: []int64{1, 3}}, 0.45},
 		{ladder{stride: 1, digits: []int64{1, 2, 3, 5}}, 0.6},
-		{ladder{stride: 2, digits: one}, 0.3}, {ladder{stride: 3, digits: one}, 0.4}, {ladder{stride: 4, digits: one}, 0.45}, {ladder{stride: 5, digits: one}, 0.3},
-		{ladder{stride: 10, digits: one}, 0.3}, {ladder{stride: 20, digits: one}, 0.3}, {ladder{stride: 25, digits: one}, 0.5}, {ladder{stride: 50, digits: one}, 0.3},
-		{ladder{stride: 100, digits: one}, 0.3}, {ladder{stride: 200, digits: one}, 0.3},
+		{ladder{stride: 2, digits: one}, 0.3},
+		{ladder{stride: 3, digits: one}, 0.4},
+		{ladder{stride: 4, digits: one}, 0.45},
+		{ladder{stride: 5, digits: one}, 0.3},
+		{ladder{stride: 10, digits: one}, 0.3},
+		{ladder{stride: 20, digits: one}, 0.3},
+		{ladder{stride: 25, digits: one}, 0.5},
+		{ladder{stride: 50, digits: one}, 0.3},
+		{ladder{stride: 100, digits: one}, 0.3},
+		{ladder{stride: 200, digits: one}, 0.3},
 	}
 )
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/refig/refig/figures/calendar"
 	"github.com/refig/refig/figures/portable"
 )
 
@@ -27,7 +28,7 @@ func (s *Scale) fit(e Extent) error {
 		return err
 	}
 	s.lo, s.hi = shown.lo, shown.hi
-	s.dated = math.Mod(s.lo, float64(day)) == 0 && math.Mod(s.hi, float64(day)) == 0
+	s.dated = math.Mod(s.lo, float64(calendar.Day)) == 0 && math.Mod(s.hi, float64(calendar.Day)) == 0
 	if o.Min != nil {
 		s.lo, s.hi = *o.Min, max(s.hi, *o.Min)
 	}
@@ -79,7 +80,7 @@ func (s *Scale) shown(e Extent) (interval, error) {
 		}
 	}
 	switch {
-	case o.Kind == Time && max(-shown.lo, shown.hi) > MaxTime:
+	case o.Kind == Time && max(-shown.lo, shown.hi) > calendar.MaxTime:
 		return shown, errors.New("the values are too large to be times")
 	case shown.filled || o.Kind == Time:
 		return shown, nil
@@ -106,7 +107,7 @@ func (s *Scale) widen(down, up bool) {
 	margin := float64(0.1 * size)
 	switch {
 	case s.options.Kind == Time:
-		margin = float64(day)
+		margin = float64(calendar.Day)
 	case s.options.Kind != Log && min(margin, s.forward(margin)) < 100*narrowest: // the value is zero, or as good as
 		margin = max(1, s.options.Threshold)
 	case s.options.Integer:

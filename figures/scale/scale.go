@@ -80,9 +80,9 @@ func (o *Options) check() error {
 		named = len(o.Categories)
 	}
 	switch {
-	case !slices.Contains(Kinds, o.Kind):
-		return fmt.Errorf("there is no %q scale; the scales are %v", o.Kind, Kinds)
-	case !(o.Threshold > 0 && finite(o.Threshold)):
+	case !slices.Contains(kinds, o.Kind):
+		return fmt.Errorf("there is no %q scale; the scales are %v", o.Kind, kinds)
+	case !(o.Threshold > 0 && portable.Finite(o.Threshold)):
 		return fmt.Errorf("the threshold must be a positive number, not %v", o.Threshold)
 	case len(o.Labels) > 0 && len(o.Labels) != named:
 		return fmt.Errorf("there are %d labels for %d ticks; give one tick for each label", len(o.Labels), named)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"github.com/refig/refig/figures/portable"
 )
 
 func over(t *testing.T, o Options, values ...float64) *Scale {
@@ -49,7 +51,7 @@ func TestPositionIsFiniteButForNaN(t *testing.T) {
 	for _, kind := range []Kind{Linear, Log, Log1p, Symlog} {
 		s := over(t, Options{Kind: kind}, 1e-300, 2e-300)
 		for _, x := range []float64{math.Inf(-1), -1e308, -1, 1e308, math.Inf(1)} {
-			if p := s.Position(x); !finite(p) || x < 0 && p >= 0 || x > 0 && p <= 1 {
+			if p := s.Position(x); !portable.Finite(p) || x < 0 && p >= 0 || x > 0 && p <= 1 {
 				t.Errorf("%s: Position(%v) = %v", kind, x, p)
 			}
 		}

@@ -3,10 +3,9 @@ package summary
 import (
 	"math"
 	"slices"
-	"time"
 
+	"github.com/refig/refig/figures/calendar"
 	"github.com/refig/refig/figures/portable"
-	"github.com/refig/refig/figures/scale"
 )
 
 const (
@@ -43,7 +42,7 @@ func (s *Spec) edges(data *sample) ([]float64, error) {
 		bins = min(max(float64(2*portable.Pow(float64(data.count)/float64(len(data.groups)), 1./3)), 5), mostBins)
 	}
 	if data.times {
-		return scale.CalendarEdges(lo, hi, bins, data.onGrid(float64(24*time.Hour/time.Microsecond))), nil
+		return calendar.Edges(lo, hi, bins, data.onGrid(float64(calendar.Day))), nil
 	}
 	from, to := lo, hi
 	if s.Log {

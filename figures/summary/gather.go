@@ -4,9 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/refig/refig/figures/calendar"
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/group"
-	"github.com/refig/refig/figures/scale"
+	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -56,7 +57,7 @@ func (s *Spec) gather(t *table.Table) (*sample, error) {
 				Hintf("group by a column with fewer distinct values")
 		}
 		data.keys = keys.Take(labels.First)
-		data.groups = group.Split(labels, func(row int) (float64, bool) { return values[row], finite(values[row]) })
+		data.groups = group.Split(labels, func(row int) (float64, bool) { return values[row], portable.Finite(values[row]) })
 	}
 	return data, nil
 }
@@ -93,7 +94,7 @@ func (data *sample) measure(values []float64) {
 	for _, x := range values {
 		switch {
 		case lo <= x && x <= hi:
-		case finite(x):
+		case portable.Finite(x):
 			lo, hi = min(lo, x), max(hi, x)
 		default:
 			skipped++
@@ -105,7 +106,7 @@ func (data *sample) measure(values []float64) {
 // unfit returns the index of the first value that is too large, or whose logarithm is needed and absent, or else -1.
 func (s *Spec) unfit(data *sample, values []float64) int {
 	logged := s.Log && !data.times && (s.Kind == Violin || s.Kind == Histogram && len(s.Range) == 0)
-	wrong := func(x float64) bool { return finite(x) && (math.Abs(x) > data.limit() || logged && x <= 0) }
+	wrong := func(x float64) bool { return portable.Finite(x) && (math.Abs(x) > data.limit() || logged && x <= 0) }
 	if !wrong(data.lo) && !wrong(data.hi) {
 		return -1
 	}
@@ -115,9 +116,7 @@ func (s *Spec) unfit(data *sample, values []float64) int {
 // limit returns the greatest magnitude that can be summarized without overflow.
 func (data *sample) limit() float64 {
 	if data.times {
-		return scale.MaxTime
+		return calendar.MaxTime
 	}
 	return maxValue
 }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

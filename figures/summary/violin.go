@@ -37,7 +37,8 @@ func (s *Spec) outline(values []float64) (at, density []float64, err error) {
 	if s.Bandwidth == 0 {
 		width = scott(values)
 	} else if width < 1/maxWidths {
-		return nil, nil, s.At.Key("bandwidth").Errorf("a bandwidth of %g is too narrow for values from %g to %g", s.Bandwidth, extent.lo, extent.hi)
+		return nil, nil, s.At.Key("bandwidth").Errorf("a bandwidth of %g is too narrow for values from %g to %g",
+			s.Bandwidth, extent.lo, extent.hi)
 	}
 	heights := smooth(values, width)
 	last := len(heights) - 1
@@ -57,12 +58,8 @@ func (s *Spec) outline(values []float64) (at, density []float64, err error) {
 
 // scott returns the bandwidth by Scott's rule, as SciPy and matplotlib do: the standard deviation times n^(−1/5).
 func scott(values []float64) float64 {
-	n := float64(len(values))
-	mean, squares := portable.Sum(values)/n, 0.0
-	for _, x := range values {
-		squares += float64((x - mean) * (x - mean))
-	}
-	return float64(math.Sqrt(squares/(n-1)) * portable.Pow(n, -0.2))
+	_, sd := portable.MeanSD(values)
+	return float64(sd * portable.Pow(float64(len(values)), -0.2))
 }
 
 // smooth returns the density of values from 0 to 1, at even steps. Each value is shared between its two nearest

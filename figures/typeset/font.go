@@ -11,7 +11,7 @@ import (
 
 // A Font is one TrueType face. It is safe for concurrent use.
 type Font struct {
-	Name string // unique, ASCII
+	Name string // unique, and of only the letters, digits and hyphens that are safe in a PDF name
 	Data []byte // the TrueType file
 
 	sfnt     *sfnt.Font

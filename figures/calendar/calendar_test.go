@@ -1,11 +1,19 @@
-package scale
+package calendar
 
 import (
 	"slices"
 	"testing"
+	"time"
 )
 
-func TestCalendarEdges(t *testing.T) {
+func TestEdges(t *testing.T) {
+	moment := func(date string) float64 {
+		day, err := time.Parse(time.DateOnly, date)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return float64(day.UnixMicro())
+	}
 	for _, c := range []struct {
 		lo, hi string
 		want   []string
@@ -15,9 +23,9 @@ func TestCalendarEdges(t *testing.T) {
 		{"1604-06-01", "1890-01-01", []string{"1600-01-01", "1700-01-01", "1800-01-01", "1900-01-01"}},
 		{"2020-02-29", "2020-02-29", []string{"2020-02-29", "2020-03-01"}},
 	} {
-		got := CalendarEdges(moment(c.lo), moment(c.hi), 3, true)
+		got := Edges(moment(c.lo), moment(c.hi), 3, true)
 		if !slices.EqualFunc(got, c.want, func(x float64, date string) bool { return x == moment(date) }) {
-			t.Errorf("from %s to %s: got %q, want %q", c.lo, c.hi, calendarLabels(got), c.want)
+			t.Errorf("from %s to %s: got %v, want %q", c.lo, c.hi, got, c.want)
 		}
 	}
 }

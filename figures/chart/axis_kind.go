@@ -1,0 +1,121 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/refig/refig/figures/portable"
+	"github.com/refig/refig/figures/scale"
+	"github.com/refig/refig/figures/table"
+)
+
+// kindOf returns the kind of scale that suits an axis' config and the types of what it shows.
+func kindOf(config Axis, vectors []*vector) (scale.Kind, error) {
+	kind, cause := scale.Kind(config.Scale), "the axis has scale = \""+config.Scale+"\""
+	for _, constants := range []bool{false, true} { // columns have the first say
+		for _, v := range vectors {
+			if (v.name == "") != constants {
+				continue
+			}
+			t, what := v.column.Type, fmt.Sprintf("the column %q holds", v.name)
+			if constants {
+				what = "this position is of type"
+			}
+			natural := scale.Linear
+			if categorical(t) {
+				natural = scale.Category
+			} else if t == table.Time {
+				natural = scale.Time
+			}
+			switch {
+			case kind == "":
+				kind, cause = natural, fmt.Sprintf("on the same axis %s %s", what, t)
+			case kind == natural, kind == scale.Category && (config.Scale != "" || constants && t.Numeric()):
+			case natural == scale.Linear && kind != scale.Category && kind != scale.Time:
+			default:
+				return kind, v.at.Errorf("%s %s, but %s", what, t, cause).
+					Hintf(`one axis shows one type; scale = "category" shows any as names`)
+			}
+		}
+	}
+	return cmp.Or(kind, scale.Linear), nil
+}
+
+// optionsOf returns what an axis' config asks of its scale.
+func optionsOf(config Axis, kind scale.Kind) (scale.Options, error) {
+	o := scale.Options{
+		Kind: kind, Zero: isSet(config.Zero), Reverse: isSet(config.Reverse),
+		Threshold: config.Threshold, Labels: config.TickLabels, Format: config.Format,
+	}
+	if kind == scale.Category {
+		if config.Range != nil {
+			return o, config.At.Key("range").Errorf("an axis of categories has no range").
+				Hintf("choose rows with where, and arrange them with order")
+		}
+		return o, nil
+	}
+	number := func(key string, v table.Value) (float64, error) {
+		switch {
+		case kind == scale.Time && v.Type != table.Time:
+			return 0, config.At.Key(key).Errorf("%q is not a date", v).Hintf("write it with no quotes, as 2024-01-31")
+		case kind != scale.Time && !v.Type.Numeric() || !portable.Finite(v.Number()):
+			return 0, config.At.Key(key).Errorf("%q is not a finite number", v)
+		}
+		return v.Number(), nil
+	}
+	for i, end := range config.Range {
+		if end.Text == "auto" {
+			continue
+		}
+		x, err := number("range", end)
+		if err != nil {
+			return o, err
+		}
+		if i == 0 {
+			o.Min = &x
+		} else {
+			o.Max = &x
+		}
+	}
+	if o.Min != nil && o.Max != nil && *o.Min >= *o.Max {
+		return o, config.At.Key("range").Errorf("the range must run from the lesser end to the greater").
+			Hintf("to run the other way, add reverse = true")
+	}
+	for _, tick := range config.Ticks {
+		x, err := number("ticks", tick)
+		if err != nil {
+			return o, err
+		}
+		o.Ticks = append(o.Ticks, x)
+	}
+	return o, nil
+}
+
+// measure settles the axis' kind, and turns its vectors into numbers.
+func (a *axis) measure() error {
+	kind, err := kindOf(a.Axis, a.vectors)
+	if err != nil {
+		return err
+	}
+	if len(a.vectors) == 0 {
+		kind = a.options.Kind // that of the plan's other facets
+	}
+	if a.Scale == "" && kind == scale.Linear && a.wantsCategories() {
+		kind = scale.Category
+	}
+	if a.options, err = optionsOf(a.Axis, kind); err != nil {
+		return err
+	}
+	a.options.Integer = len(a.vectors) > 0
+	for _, v := range a.vectors {
+		v.axis = a
+		if kind != scale.Category {
+			v.values = v.column.AsFloats()
+			a.options.Integer = a.options.Integer && (v.column.Type == table.Integer || v.name == "" && len(a.vectors) > 1)
+		}
+	}
+	if kind == scale.Category {
+		return a.categorize()
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/refig/refig/figures/printf"
+	"github.com/refig/refig/figures/table"
+)
+
+// missingName stands for a missing value wherever one must be named.
+const missingName = "(missing)"
+
+// nameOf returns a value as typeset source.
+func nameOf(v table.Value) string {
+	name, _ := show(v, "", false) // only a format can be wrong
+	return name
+}
+
+// show returns a value as typeset source, for use inside maths or outside it.
+func show(v table.Value, format string, maths bool) (string, error) {
+	verb, ok := printf.Parse(cmp.Or(format, "%s"))
+	switch {
+	case !ok, format != "" && verb.Letter == 's':
+		return "", fmt.Errorf("%q is not a format such as %%.3g, %%.2f, %%.1e, %%d, %%,d or, for a percentage, %%.1%%", format)
+	case format != "" && v.Type != "" && !v.Type.Numeric():
+		return "", fmt.Errorf("the format %s is for numbers, but the column holds %s", format, v.Type)
+	case v.Missing():
+		return literal(missingName, maths), nil
+	case !v.Type.Numeric():
+		return literal(v.String(), maths), nil
+	}
+	digits := digitsOf(v, verb)
+	if mantissa, exponent, ok := strings.Cut(digits, "e"); ok {
+		power, _ := strconv.Atoi(exponent)
+		digits = strings.TrimPrefix(fmt.Sprintf(`%s{\times}10^{%d}`, mantissa, power), `1{\times}`)
+		if !maths {
+			return "$" + digits + "$", nil
+		}
+	}
+	if maths {
+		return strings.NewReplacer(",", "{,}", "%", `\%`, "inf", `\infty `).Replace(digits), nil
+	}
+	return strings.NewReplacer("-", "−", "inf", `$\infty$`).Replace(digits), nil
+}
+
+// digitsOf spells a number in ASCII.
+func digitsOf(v table.Value, verb printf.Verb) string {
+	digits := verb.Digits(v)
+	switch size := math.Abs(v.Number()); {
+	case math.IsInf(size, 0):
+		return digits
+	case verb.Percent:
+		return verb.Punctuate(digits) + "%"
+	case verb.Letter == 'g' && size >= 1 && size < 1e6: // 1088 to three digits reads better as 1090 than as a power of ten
+		rounded, _ := strconv.ParseFloat(digits, 64)
+		digits = strconv.FormatFloat(rounded, 'f', -1, 64)
+	}
+	return verb.Punctuate(digits)
+}
+
+// literal returns typeset source that shows text from the data exactly as it is.
+func literal(text string, maths bool) string {
+	if maths {
+		return `\text{` + escapeMaths.Replace(text) + "}"
+	}
+	return escapeText.Replace(text)
+}
+
+var (
+	escapeText  = strings.NewReplacer(`\`, `\textbackslash{}`, "$", `\$`)
+	escapeMaths = strings.NewReplacer(`\`, `\textbackslash{}`, "$", `\$`, "{", `\{`, "}", `\}`, "%", `\%`, "~", `\textasciitilde{}`)
+)

@@ -1,0 +1,68 @@
+package printf
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/refig/refig/figures/table"
+)
+
+func TestVerbs(t *testing.T) {
+	number := table.NumberValue
+	for _, c := range []struct {
+		verb  string
+		value table.Value
+		want  string
+	}{
+		{"%,d", table.IntegerValue(1<<53 + 1), "9,007,199,254,740,993"},
+		{"%+,.1f", number(123456.78), "+123,456.8"},
+		{"%f", number(0.5), "0.500000"},
+		{"%.1f", number(-0.01), "0.0"},
+		{"%,.1e", number(-12345), "-1.2e+04"},
+		{"%%", number(0.575), "58"}, // 100 × 0.575 is just below 57.5
+		{"%,s", number(math.Inf(-1)), "-inf"},
+	} {
+		v, ok := Parse(c.verb)
+		if !ok {
+			t.Errorf("%s is not read", c.verb)
+		} else if got := v.Punctuate(v.Digits(c.value)); got != c.want {
+			t.Errorf("%s of %v is %s, want %s", c.verb, c.value, got, c.want)
+		}
+	}
+}
+
+func TestFind(t *testing.T) {
+	if before, v, after, _ := Find("%% of %.1% (%%)"); before != "% of " || after != " (%)" || v != (Verb{Letter: 'f', Precision: 1, Percent: true}) {
+		t.Errorf("got %q, %+v and %q", before, v, after)
+	}
+	for _, text := range []string{"", "100%%", "%d %d", "%.2d", "%5d"} {
+		if _, _, _, ok := Find(text); ok {
+			t.Errorf("%q is read as a format", text)
+		}
+	}
+}
+
+// Where package fmt has the same verb, it gives the same digits.
+func FuzzDigits(f *testing.F) {
+	f.Add("%.2f", 2.675)
+	f.Add("%e", -1e-300)
+	f.Add("%.3g", 1088.0)
+	f.Fuzz(func(t *testing.T, text string, x float64) {
+		v, ok := Parse(text)
+		if !ok || math.IsNaN(x) {
+			return
+		}
+		got := v.Digits(table.NumberValue(x))
+		if v.Percent || v.Letter == 's' || math.IsInf(x, 0) {
+			return
+		}
+		if want := fmt.Sprintf("%.*"+string(v.Letter), v.Precision, x); got != want {
+			t.Errorf("%s of %v is %s, want %s", text, x, got, want)
+		}
+		if plain := strings.NewReplacer(",", "", "+", "", "-", "").Replace; plain(v.Punctuate(got)) != plain(got) {
+			t.Errorf("%s became %s", got, v.Punctuate(got))
+		}
+	})
+}
