@@ -107,7 +107,7 @@ func (r *run) buildFigure(f *figure, s *status, present []string) (Figure, *side
 	err := s.errors.Err()
 	for _, stage := range []func() error{b.tables, b.sidecars, b.picture, b.claims} {
 		if err == nil {
-			err = stage()
+			err = contain(f.At, stage)
 		}
 	}
 	if err == nil {

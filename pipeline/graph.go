@@ -17,6 +17,7 @@ import (
 	"github.com/refig/refig/figures/spec"
 	"github.com/refig/refig/figures/step"
 	"github.com/refig/refig/figures/table"
+	"github.com/refig/refig/pipeline/manifest"
 	"github.com/refig/refig/pipeline/sidecar"
 )
 
@@ -165,7 +166,12 @@ func (r *run) parse(name string) *figure {
 	}
 	for _, name := range f.TableNames() {
 		n := &node{Table: f.Data[name], fig: f, name: name, reads: map[string]*node{}}
-		n.survey = sync.OnceValue(func() *survey { return r.survey(n) })
+		n.survey = sync.OnceValue(func() (s *survey) {
+			if err := contain(f.At, func() error { s = r.survey(n); return nil }); err != nil {
+				return &survey{source: manifest.Inputs{}, err: err}
+			}
+			return s
+		})
 		n.schema = sync.OnceValues(func() (*table.Table, error) { return r.schema(n) })
 		n.entry = sync.OnceValues(func() (sidecar.Table, error) { return r.entry(n) })
 		n.rows = sync.OnceValues(func() (*table.Table, error) { return r.rows(n) })
@@ -238,7 +244,7 @@ func (r *run) resolve(from *figure, reference step.Reference) (*node, error) {
 }
 
 func (f *figure) node(name string) *node {
-	if i := slices.IndexFunc(f.nodes, func(n *node) bool { return n.name == name }); i >= 0 {
+	if i, ok := slices.BinarySearchFunc(f.nodes, name, func(n *node, name string) int { return strings.Compare(n.name, name) }); ok {
 		return f.nodes[i]
 	}
 	return nil

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/spec"
 	"github.com/refig/refig/pipeline/cache"
 	"github.com/refig/refig/pipeline/disk"
@@ -116,6 +116,9 @@ func (r *run) open() (err error) {
 	if r.opened != nil {
 		r.opened(r.disk.Path(r.settings.Out))
 	}
+	if info, err := os.Stat(r.disk.Path(r.settings.Out)); err == nil && !info.IsDir() {
+		return diag.Place{File: r.settings.Out}.Errorf("this must be a folder, for the results").Hintf("move it away, or name another as out in refig.toml")
+	}
 	r.out, err = sidecar.Scan(r.disk, r.settings.Out)
 	return err
 }
@@ -201,14 +204,23 @@ func (r *run) explain(err error) error {
 
 // each calls f for every index below n, a few more at once than there are workers, since some will be waiting.
 func (r *run) each(n int, f func(i int)) {
-	var group errgroup.Group
-	if r.cluster == nil { // there, any number may be waiting
-		group.SetLimit(4 * r.options.Workers)
+	workers := 4 * r.options.Workers
+	if r.cluster != nil { // there, any number may be waiting
+		workers = n
 	}
-	for i := 0; i < n && r.ctx.Err() == nil; i++ {
-		group.Go(func() error { f(i); return nil })
+	parallel.Each(n, workers, func(i int) {
+		if r.ctx.Err() == nil {
+			f(i)
+		}
+	})
+}
+
+// contain calls f, and returns a panic as a mistake at a place, so that it fails one figure and not the run.
+func contain(at diag.Place, f func() error) (err error) {
+	if caught := parallel.Catch(func() { err = f() }); caught != nil {
+		return at.Errorf("refig failed here by a fault of its own: %v", caught).Hintf("please report it, with this message and the config")
 	}
-	_ = group.Wait() // f keeps its own errors
+	return err
 }
 
 // A memo runs a function once for each key.

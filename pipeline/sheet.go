@@ -23,6 +23,7 @@ type sheet struct {
 	holds string
 
 	wanted  []want        // if pruned: the names that layers and claims read
+	filters []filter      // if pruned: one for each layer and claim
 	summary *summary.Spec // if it summarizes for a layer
 	claim   *claim.Claim  // if it summarizes for a claim
 	whole   *sheet        // for a summary of a table that is published too
@@ -76,6 +77,7 @@ func (f *figure) planSheets() {
 			s = f.summarySheet(&sheet{node: n, name: string(use.Summary.Kind), summary: use.Summary})
 		default:
 			s = f.rowSheet(n, wants(use.Columns, use.Where)...)
+			s.filters = append(s.filters, filter{use.Where, use.At.Key("where")})
 		}
 		f.useSheets = append(f.useSheets, s)
 	}
@@ -91,10 +93,11 @@ func (f *figure) planSheets() {
 			} else if !f.Spoilt(f.At.Key("data")) {
 				f.mistakes.Add(err)
 			}
-		case c.IsSummary() && n.private && !n.Publish:
+		case (c.IsSummary() || c.Where != nil && c.Where.IsSummary()) && n.private && !n.Publish:
 			f.claimSheets[name] = f.summarySheet(&sheet{node: n, name: strings.ReplaceAll(name, ".", "-"), claim: c})
 		default:
-			f.claimSheets[name] = f.rowSheet(n, wants(nil, c.Value, c.Where)...)
+			s := f.rowSheet(n, wants(nil, c.Value, c.Where)...)
+			f.claimSheets[name], s.filters = s, append(s.filters, filter{c.Where, c.At.Key("where")})
 		}
 	}
 	f.nameSheets()
@@ -159,6 +162,10 @@ func (r *run) sheetInputs(s *sheet, rows manifest.Hash) manifest.Inputs {
 		for _, w := range s.wanted {
 			inputs[w.label()] = "in use"
 		}
+		if conditions := s.conditions(); conditions != nil {
+			inputs[whereLabel] = strings.Join(conditions, "\n")
+			packages = append(packages, code.Module+"/figures/formula")
+		}
 	}
 	_ = r.addCode(inputs, packages...) // refig's own packages are all registered, as a test shows
 	return inputs
@@ -186,10 +193,11 @@ func (s *sheet) derive(rows *table.Table) (published *table.Table, notes []strin
 	if err != nil {
 		return nil, nil, err
 	}
-	return tablecsv.Published(rows), notes, nil
+	published, err = s.rowsInUse(tablecsv.Published(rows))
+	return published, notes, err
 }
 
-// reusable returns an unaltered sidecar in out/ that has the sheet's content or, for a pruned sheet, more columns than it needs.
+// reusable returns an unaltered sidecar in out/ that has the sheet's content or, for a pruned sheet, more than it needs.
 func (r *run) reusable(s *sheet, rows manifest.Hash) *sidecar.Sidecar {
 	absent := s.node.survey().absent != ""
 	if r.force && !absent || r.mode == verifying {
@@ -203,7 +211,7 @@ func (r *run) reusable(s *sheet, rows manifest.Hash) *sidecar.Sidecar {
 		}
 	}
 	for _, old := range r.known().sidecars[rows] {
-		covers := s.holds == sidecar.Pruned && old.Holds != sidecar.Summary && !slices.ContainsFunc(s.wanted, func(w want) bool {
+		covers := s.holds == sidecar.Pruned && old.Holds != sidecar.Summary && s.rowsAreIn(old) && !slices.ContainsFunc(s.wanted, func(w want) bool {
 			return old.Inputs[w.label()] == "" && !slices.ContainsFunc(old.Columns, func(h tablecsv.Heading) bool { return h.Name == w.name })
 		})
 		if (old.Key == key || covers) && r.out.Check(old.File) == nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/read"
 	"github.com/refig/refig/figures/step"
 	"github.com/refig/refig/figures/table"
@@ -49,12 +50,32 @@ func (r *run) source(n *node, all manifest.Inputs) (sourced, error) {
 			inputs[label] = hash
 		}
 	}
-	// All the tables that declare a source alike share it.
-	return r.sources.do(inputs.Key(), func() (sourced, error) {
-		source, err := r.sweep(n, inputs)
+	return r.share(n, inputs, func() (sourced, error) { return r.sweep(n, inputs) })
+}
+
+// share computes a source once for all the tables that declare it alike. Each shows a failure in its own config.
+func (r *run) share(n *node, inputs manifest.Inputs, compute func() (sourced, error)) (sourced, error) {
+	source, err := r.sources.do(inputs.Key(), func() (sourced, error) {
+		source, err := compute()
 		source.by = n
 		return source, err
 	})
+	if first := source.by; err != nil && first != n {
+		mistakes := diag.All(err)
+		for i, e := range mistakes {
+			if place, within := e.Moved(first.At, n.At); within {
+				mistakes[i] = &diag.Error{Place: place, Message: e.Message, Hint: e.Hint}
+				if rest, ok := strings.CutPrefix(e.Message, first.name); ok && strings.IndexAny(rest, ":,") == 0 {
+					mistakes[i].Message = n.name + rest
+				}
+			}
+		}
+		err = mistakes
+	}
+	if n.File != "" { // each table reads its file, as far as the report goes
+		source.by = nil
+	}
+	return source, err
 }
 
 func (r *run) readFiles(n *node) (sourced, error) {
@@ -68,7 +89,7 @@ func (r *run) readFiles(n *node) (sourced, error) {
 		only = nil
 	}
 	inputs["only"] = fmt.Sprintf("%q", only)
-	return r.sources.do(inputs.Key(), func() (sourced, error) {
+	return r.share(n, inputs, func() (sourced, error) {
 		tables, notes, errs := make([]*table.Table, len(s.files)), make([][]string, len(s.files)), make([]error, len(s.files))
 		r.each(len(s.files), func(i int) {
 			errs[i] = r.pool.With(r.ctx, func() error {
@@ -99,7 +120,14 @@ func (r *run) readFiles(n *node) (sourced, error) {
 				base, _ := doublestar.SplitPattern(path.Clean(filepath.ToSlash(n.File)))
 				labels[i] = strings.TrimPrefix(file.name, base+"/")
 			}
-			source.notes = append(source.notes, prefixed(labels[i], notes[i])...)
+			if n.Private { // a file's name may be a person's
+				source.notes = append(source.notes, prefixed("one file", notes[i])...)
+			} else {
+				source.notes = append(source.notes, prefixed(labels[i], notes[i])...)
+			}
+		}
+		if aliases := s.source[aliasesLabel]; aliases != "" {
+			source.notes = append(source.notes, "skipped "+aliases+" that only led, by a link, to another match")
 		}
 		var err error
 		source.rows, err = read.Stack(labels, tables)

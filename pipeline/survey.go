@@ -3,21 +3,15 @@ package pipeline
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/refig/refig/figures/code"
-	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/spec"
 	"github.com/refig/refig/figures/sweep"
 	"github.com/refig/refig/figures/table"
 	"github.com/refig/refig/pipeline/cache"
-	"github.com/refig/refig/pipeline/disk"
 	"github.com/refig/refig/pipeline/manifest"
 	"github.com/refig/refig/pipeline/sidecar"
 )
@@ -210,51 +204,6 @@ func (r *run) listCommand(n *node, s *survey) error {
 		s.source[versionLabel], err = r.probe(n, s.files)
 	}
 	return err
-}
-
-// listFiles hashes the files that a pattern matches. A data file's line ends do not count; those of a command's inputs may matter to it.
-func (r *run) listFiles(n *node, s *survey, at diag.Place, pattern string) error {
-	names, err := r.disk.Glob(pattern, r.settings.Out)
-	if errors.Is(err, fs.ErrNotExist) && n.Private {
-		s.absent = fmt.Sprintf("the private file %s is absent", pattern)
-		for label, hash := range n.fig.record.Tables[n.name].Inputs {
-			if strings.HasPrefix(label, manifest.File) && s.source[label] == "" {
-				s.source[label] = hash
-			}
-		}
-		return nil
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return r.missingFile(at, pattern)
-	}
-	for _, name := range names {
-		file, err := r.inputFile(name)
-		if err != nil {
-			return at.Wrap(err)
-		}
-		hash := file.Raw
-		if n.File != "" {
-			hash = file.Text
-		}
-		s.files, s.source[manifest.File+withoutFolders(name)] = append(s.files, file), string(hash)
-	}
-	return at.Wrap(err)
-}
-
-func (r *run) missingFile(at diag.Place, pattern string) error {
-	if disk.IsPattern(pattern) {
-		return at.Errorf("no file matches %s", pattern).Hintf("paths start at the project's root")
-	}
-	dir, base := path.Split(filepath.ToSlash(pattern))
-	entries, _ := r.disk.List(dir) // only for a suggestion
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	if near := diag.Nearest(base, names); near != "" {
-		return at.Errorf("there is no file %s", pattern).Hintf("did you mean %q?", dir+near)
-	}
-	return at.Errorf("there is no file %s", pattern).Hintf("paths start at the project's root; mark a file that checkouts lack with private = true")
 }
 
 func hashOf(t *table.Table) manifest.Hash {

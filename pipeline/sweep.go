@@ -169,7 +169,12 @@ func (r *run) commandJob(n *node, job *work.Job) error {
 		if err != nil {
 			return model.Result{}, err
 		}
-		rows, notes, err := read.Table("its output", stdout, n.Options, nil)
+		var rows *table.Table
+		var notes []string
+		err = contain(diag.Place{}, func() (err error) {
+			rows, notes, err = read.Table("its output", stdout, n.Options, nil)
+			return err
+		})
 		if err != nil {
 			return model.Result{}, errors.New(err.Error()) // the place to show is the command's
 		}

@@ -16,9 +16,15 @@ import (
 func (r *run) inspect(figures []*figure) ([]*status, error) {
 	statuses, found := make([]*status, len(figures)), make([]diag.List, len(figures))
 	r.each(len(figures), func(i int) {
-		// What was built from these very inputs has been checked before.
-		if statuses[i] = r.status(figures[i]); !statuses[i].fresh() || r.mode == verifying {
-			found[i] = r.typecheck(figures[i])
+		err := contain(figures[i].At, func() error {
+			// What was built from these very inputs has been checked before.
+			if statuses[i] = r.status(figures[i]); !statuses[i].fresh() || r.mode == verifying {
+				found[i] = r.typecheck(figures[i])
+			}
+			return nil
+		})
+		if err != nil {
+			statuses[i] = &status{errors: diag.All(err)}
 		}
 	})
 	if err := r.ctx.Err(); err != nil {

@@ -37,8 +37,11 @@ func (p *Project) Verify(ctx context.Context, options VerifyOptions) (*Report, e
 	}
 	report, verifiers := &Report{Figures: make([]Figure, len(figures))}, make([]*verifier, len(figures))
 	r.each(len(figures), func(i int) {
-		verifiers[i] = r.verifyFigure(figures[i])
-		if report.Figures[i] = verifiers[i].report; ctx.Err() == nil {
+		v := &verifier{run: r, fig: figures[i], report: figures[i].newReport(Identical), sheets: published{}, recomputed: published{}}
+		if err := contain(v.fig.At, func() error { v.verifyFigure(); return nil }); err != nil {
+			v.fail(err)
+		}
+		if verifiers[i], report.Figures[i] = v, v.report; ctx.Err() == nil {
 			r.finished(report.Figures[i])
 		}
 	})
@@ -64,18 +67,18 @@ type verifier struct {
 	otherBuild bool           // the record names another release, or other code for the picture or the claims
 }
 
-func (r *run) verifyFigure(f *figure) *verifier {
-	v := &verifier{run: r, fig: f, report: f.newReport(Identical), sheets: published{}, recomputed: published{}}
+func (v *verifier) verifyFigure() {
+	f := v.fig
 	if f.record.Format == 0 {
-		v.find(Differs, r.whyNoRecord(f.Name))
-		return v
+		v.find(Differs, v.whyNoRecord(f.Name))
+		return
 	}
 	v.otherBuild = f.record.Release != Release
 	v.want = sidecar.Record{
 		Format: f.record.Format, Release: f.record.Release, Figure: f.Name, Caption: f.Caption,
 		Tables: map[string]sidecar.Table{}, Sidecars: []sidecar.Sidecar{},
 	}
-	r.each(len(f.nodes), func(i int) { _, _ = f.nodes[i].entry() }) // in parallel; verifyTable reads the outcomes
+	v.each(len(f.nodes), func(i int) { _, _ = f.nodes[i].entry() }) // in parallel; verifyTable reads the outcomes
 	for _, n := range f.nodes {
 		v.verifyTable(n)
 	}
@@ -98,7 +101,6 @@ func (r *run) verifyFigure(f *figure) *verifier {
 	}
 	v.report.Computed = f.computed(func(*figure) bool { return true })
 	v.sheets, v.recomputed = nil, nil // the verifier outlives its need of the rows
-	return v
 }
 
 // find worsens the verdict, and says why.

@@ -32,6 +32,13 @@ func (p Place) Index(i int) Place { return p.Key(strconv.Itoa(i)) }
 // Keys returns the keys and indices that lead to p from the top of its file.
 func (p Place) Keys() []string { return strings.Split(p.keys, "\x00")[1:] }
 
+// Moved returns the place that stands to one TOML table as p does to another, and whether p is within that other.
+func (p Place) Moved(from, to Place) (Place, bool) {
+	rest, within := strings.CutPrefix(p.keys, from.keys)
+	to.keys += rest
+	return to, within && p.File == from.File && (rest == "" || rest[0] == 0)
+}
+
 // String returns as much of "file:line:column" as is known.
 func (p Place) String() string {
 	s := p.File

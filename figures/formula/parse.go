@@ -89,7 +89,7 @@ func (c *converter) convert(tree ast.Node) (*node, error) {
 func dottedName(tree ast.Node) (string, bool) {
 	switch tree := tree.(type) {
 	case *ast.IdentifierNode:
-		return tree.Value, true
+		return strings.ReplaceAll(tree.Value, maskedDot, "."), true
 	case *ast.MemberNode:
 		// In a.b the member stands where b does; in a["b"], where the bracket does.
 		if field, ok := tree.Property.(*ast.StringNode); ok && field.Location() == tree.Location() {

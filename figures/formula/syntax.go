@@ -2,7 +2,9 @@ package formula
 
 import (
 	"errors"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/expr-lang/expr/ast"
@@ -40,7 +42,8 @@ func readSyntax(text string) (ast.Node, error) {
 	case strings.TrimSpace(text) == "":
 		return nil, errorf("the formula is empty")
 	}
-	tokens, err := lexer.Lex(file.NewSource(text))
+	masked := maskDots(text)
+	tokens, err := lexer.Lex(file.NewSource(masked))
 	if err != nil {
 		return nil, syntaxError(text, err)
 	}
@@ -48,11 +51,31 @@ func readSyntax(text string) (ast.Node, error) {
 		return nil, err
 	}
 	config := syntaxConfig // expr keeps a cache in it
-	tree, err := parser.ParseWithConfig(text, &config)
+	tree, err := parser.ParseWithConfig(masked, &config)
 	if err != nil {
 		return nil, syntaxError(text, err)
 	}
 	return tree.Node, nil
+}
+
+// maskedDot is a letter that stands for the dots of a name such as beta.1, in which expr would see a number.
+const maskedDot = "\uA78F"
+
+// words matches a text in quotes, a number, or a name.
+var words = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|\d[\w.]*|[\pL_][\pL\pN_]*(?:\.[\pL\pN_]+)*`)
+})
+
+func maskDots(text string) string {
+	if !strings.Contains(text, ".") {
+		return text
+	}
+	return words().ReplaceAllStringFunc(text, func(word string) string {
+		if strings.IndexAny(word, "\"'`0123456789") == 0 {
+			return word
+		}
+		return strings.ReplaceAll(word, ".", maskedDot)
+	})
 }
 
 // foreignOperators are those of other languages, with what to write here.

@@ -4,8 +4,8 @@ package group
 import (
 	"math"
 	"math/bits"
-	"sync"
 
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -30,14 +30,10 @@ func Label(rows int, columns ...*table.Column) Labels {
 	if len(columns) == 0 {
 		return Labels{Of: make([]int32, rows), First: []int{min(0, rows-1)}}
 	}
-	others := make([]Labels, len(columns)-1)
-	var all sync.WaitGroup
-	for i, c := range columns[1:] {
-		all.Go(func() { others[i] = labelColumn(c) })
-	}
-	labels := labelColumn(columns[0])
-	all.Wait()
-	for _, other := range others {
+	each := make([]Labels, len(columns))
+	parallel.Each(len(columns), len(columns), func(i int) { each[i] = labelColumn(columns[i]) })
+	labels := each[0]
+	for _, other := range each[1:] {
 		labels = labels.cross(other)
 	}
 	return labels

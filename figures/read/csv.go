@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -38,7 +39,7 @@ func (f *file) csv(text string) (*table.Table, error) {
 	chunks := s.chunks()
 	t, err := f.grid(chunks, s.delimiter)
 	// A stray quote can put a cut inside a quoted cell, which then seems never to close.
-	if err != nil && len(chunks) > 1 && inParallel(len(chunks), func(i int) error { return chunks[i].each(func(*row) error { return nil }) }) != nil {
+	if err != nil && len(chunks) > 1 && parallel.Try(len(chunks), func(i int) error { return chunks[i].each(func(*row) error { return nil }) }) != nil {
 		return f.grid([]part{s.part()}, s.delimiter)
 	}
 	return t, err

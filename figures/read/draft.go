@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -104,7 +105,7 @@ func (g *grid) fill(parts []part, drafts []draft) (moved []draft, counts [roles]
 	}
 	misfits := make([][]string, len(parts)) // by part, then draft
 	partCounts := make([][roles]int, len(parts))
-	err = inParallel(len(parts), func(i int) error {
+	err = parallel.Try(len(parts), func(i int) error {
 		var counts [roles]int
 		misfit := make([]string, len(drafts))
 		err := parts[i].each(func(r *row) error {

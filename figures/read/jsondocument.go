@@ -35,7 +35,8 @@ type member struct {
 	gjson.Result
 }
 
-const maxJSONDepth = 32
+// MaxJSONDepth limits how deeply objects are nested.
+const MaxJSONDepth = 32
 
 // members flattens an object. Anything else is one member, called value.
 func (d *document) members(v gjson.Result) (all []member, err error) {
@@ -52,8 +53,8 @@ func (d *document) flatten(v gjson.Result, key string, depth int, visit func(str
 		return visit("value", v)
 	case !v.IsObject():
 		return visit(key, v)
-	case depth == maxJSONDepth:
-		return d.errorf(d.line(v.Index), "objects are nested more than %d deep, the limit", maxJSONDepth)
+	case depth == MaxJSONDepth:
+		return d.errorf(d.line(v.Index), "objects are nested more than %d deep, the limit", MaxJSONDepth)
 	case depth > 0:
 		key += "."
 	}

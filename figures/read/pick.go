@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -123,7 +124,7 @@ func narrow(picks []pick, only []string) []pick {
 // build makes a table of the picks' columns. A column that comes back nil is left out.
 func (f *file) build(picks []pick, column func(pick) (*table.Column, error)) (*table.Table, error) {
 	columns := make([]*table.Column, len(picks))
-	err := inParallel(len(picks), func(i int) (err error) {
+	err := parallel.Try(len(picks), func(i int) (err error) {
 		columns[i], err = column(picks[i])
 		return err
 	})

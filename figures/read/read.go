@@ -11,11 +11,8 @@ package read
 import (
 	"bytes"
 	"fmt"
-	"runtime"
 	"strconv"
 	"unicode/utf8"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/table"
@@ -150,27 +147,4 @@ func show(cell string) string {
 		return fmt.Sprintf("%.*q…", longest, cell)
 	}
 	return strconv.Quote(cell)
-}
-
-// inParallel runs n jobs on all cores, and returns the error of the first in order that failed.
-func inParallel(n int, job func(i int) error) error {
-	if n == 1 {
-		return job(0)
-	}
-	errs := make([]error, n)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() error {
-			errs[i] = job(i)
-			return nil
-		})
-	}
-	_ = group.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

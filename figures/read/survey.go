@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -13,7 +14,7 @@ const blockSize = 1 << 17
 
 // inBlocks runs job on consecutive ranges of n rows.
 func inBlocks(n int, job func(block, from, to int) error) error {
-	return inParallel((n+blockSize-1)/blockSize, func(i int) error { return job(i, i*blockSize, min(n, (i+1)*blockSize)) })
+	return parallel.Try((n+blockSize-1)/blockSize, func(i int) error { return job(i, i*blockSize, min(n, (i+1)*blockSize)) })
 }
 
 // A survey counts what a column's cells look like.

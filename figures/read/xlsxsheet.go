@@ -15,8 +15,8 @@ import (
 	"github.com/refig/refig/figures/table"
 )
 
-// maxSheetCells bounds a sheet, which is held in memory as text, empty cells included.
-const maxSheetCells = 50_000_000
+// MaxSheetCells bounds a sheet, which is held in memory as text, empty cells included.
+const MaxSheetCells = 50_000_000
 
 // walk calls start and end for each element of an XML part. End is given the text of the
 // v and t elements, and of the formula, since the last cell or shared string began.
@@ -75,20 +75,20 @@ func (w *workbook) readTexts(part string) error {
 		if name == "si" {
 			w.texts = append(w.texts, strings.TrimSpace(strings.ReplaceAll(string(text), "_x000D_", "")))
 		}
-		if len(w.texts) > maxSheetCells {
+		if len(w.texts) > MaxSheetCells {
 			return errSheetTooLarge
 		}
 		return nil
 	})
 }
 
-var errSheetTooLarge = fmt.Errorf("it has more than %d cells, the limit", maxSheetCells)
+var errSheetTooLarge = fmt.Errorf("it has more than %d cells, the limit", MaxSheetCells)
 
 // rows returns at most limit rows of a sheet, without the empty ones and the empty columns on the left.
 func (w *workbook) rows(s sheet, limit int) ([]row, error) {
 	var rows []row
 	var cell xml.StartElement
-	line, column, left, budget := 0, 0, math.MaxInt, maxSheetCells
+	line, column, left, budget := 0, 0, math.MaxInt, MaxSheetCells
 	set := func(r *row, column int, text string) error {
 		grow := max(0, column-len(r.cells))
 		if budget -= max(grow, 1); budget < 0 || column > MaxColumns {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/refig/refig/figures/chart"
 	"github.com/refig/refig/figures/diag"
@@ -52,7 +53,9 @@ func ParseSettings(content []byte) (*Settings, error) {
 		d.mistakes.Add(s.At.Key("formats").Errorf("formats is empty").Suggest("", []string{"svg", "pdf", "png"}))
 	}
 	s.Configs, s.Out = path.Clean(filepath.ToSlash(s.Configs)), path.Clean(filepath.ToSlash(s.Out))
-	if s.Out == "." || s.Out == s.Configs {
+	// git and refig clean delete what they find in their own folders.
+	managed := slices.ContainsFunc(strings.Split(strings.ToLower(s.Out), "/"), func(part string) bool { return part == ".git" || part == ".refig" })
+	if s.Out == "." || s.Out == s.Configs || managed {
 		d.mistakes.Add(s.At.Key("out").Errorf("out must be a folder of its own"))
 	}
 	return s, d.mistakes.Err()

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -38,7 +39,7 @@ func Decode(content []byte, headings []Heading) (*table.Table, error) {
 	}
 	if chunks := cut(content); len(chunks) > 1 {
 		parts := make([]*table.Table, len(chunks))
-		if inParallel(len(chunks), func(i int) (err error) {
+		if parallel.Try(len(chunks), func(i int) (err error) {
 			parts[i], err = decodeRows(chunks[i], headings, i == 0)
 			return err
 		}) == nil {

@@ -5,14 +5,11 @@ package tablecsv
 
 import (
 	"bytes"
-	"errors"
 	"math"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/table"
 )
@@ -59,7 +56,7 @@ func Encode(t *table.Table) []byte {
 	const header = -1
 	rows := max(1, blockCells/max(1, len(t.Columns)))
 	blocks := make([][]byte, t.Len()/rows+1)
-	_ = inParallel(len(blocks), func(i int) error {
+	_ = parallel.Try(len(blocks), func(i int) error {
 		from := header + i*rows
 		blocks[i] = encodeRows(t, from, min(from+rows, t.Len()))
 		return nil
@@ -93,16 +90,6 @@ func encodeRows(t *table.Table, from, to int) []byte {
 		b = append(b, '\n')
 	}
 	return b
-}
-
-// inParallel runs n jobs on all cores, and returns an error if any failed.
-func inParallel(n int, job func(i int) error) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 1; i < n; i++ {
-		group.Go(func() error { return job(i) })
-	}
-	return errors.Join(job(0), group.Wait())
 }
 
 // guarded reports whether text is written behind an apostrophe: it would run as a formula

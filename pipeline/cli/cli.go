@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -50,6 +51,7 @@ type app struct {
 	options        pipeline.Options
 	stdout, stderr io.Writer
 	json           bool
+	printedJSON    bool
 	junit          string
 }
 
@@ -70,6 +72,9 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, extra ...
 	case ctx.Err() != nil:
 		fmt.Fprintln(stderr, "refig: interrupted")
 		return int(exitInterrupted)
+	}
+	if slices.Contains(args, "--json") && !a.printedJSON { // a bad call may end the parsing before that flag
+		err = errors.Join(err, a.printJSON(emptyReport(), "", err))
 	}
 	a.printMistakes(diag.All(err))
 	return int(exitMistake)

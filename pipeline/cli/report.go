@@ -43,7 +43,7 @@ func (a *app) report(how reporting, run func(*pipeline.Project) (*pipeline.Repor
 	progress.end()
 	summary := ""
 	if report == nil {
-		report = &pipeline.Report{Figures: []pipeline.Figure{}, Files: []pipeline.File{}}
+		report = emptyReport()
 	} else if err == nil {
 		summary = how.summary(report)
 	}
@@ -55,13 +55,7 @@ func (a *app) report(how reporting, run func(*pipeline.Project) (*pipeline.Repor
 		err = errors.Join(err, a.tellCI(log, outcome))
 	}
 	if a.json {
-		encoder := json.NewEncoder(a.stdout)
-		encoder.SetEscapeHTML(false)
-		err = errors.Join(err, encoder.Encode(struct {
-			*pipeline.Report
-			Summary string    `json:"summary,omitempty"`
-			Errors  diag.List `json:"errors,omitempty"`
-		}{report, summary, diag.All(err)}))
+		err = errors.Join(err, a.printJSON(report, summary, err))
 	} else {
 		printFiles(a.stdout, report)
 	}
@@ -79,6 +73,21 @@ func (a *app) report(how reporting, run func(*pipeline.Project) (*pipeline.Repor
 		return exitWrong
 	}
 	return nil
+}
+
+func emptyReport() *pipeline.Report {
+	return &pipeline.Report{Figures: []pipeline.Figure{}, Files: []pipeline.File{}}
+}
+
+func (a *app) printJSON(report *pipeline.Report, summary string, err error) error {
+	a.printedJSON = true
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(struct {
+		*pipeline.Report
+		Summary string    `json:"summary,omitempty"`
+		Errors  diag.List `json:"errors,omitempty"`
+	}{report, summary, diag.All(err)})
 }
 
 const stateWidth = len(pipeline.Equivalent)

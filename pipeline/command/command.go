@@ -17,7 +17,7 @@ import (
 )
 
 // MaxOutput limits what one run may print.
-const MaxOutput = 2 << 30
+const MaxOutput = 1 << 30
 
 // An Input is a file that a command may read, by its path from the project's root.
 type Input struct {
@@ -79,7 +79,7 @@ func Run(ctx context.Context, args []string, inputs []Input, limit time.Duration
 		said := strings.ReplaceAll(strings.TrimSpace(string(complaints.bytes)), dir+string(filepath.Separator), "")
 		return nil, nil, fmt.Errorf("%s failed: %w%s", strings.Join(args, " "), err, strings.TrimRight("\n"+said, "\n"))
 	}
-	return out.bytes, complaints.bytes, nil
+	return bytes.Join(out.chunks, nil), complaints.bytes, nil
 }
 
 // furnish copies the inputs, and returns the folder that stands for the project's root. It lies
@@ -105,17 +105,19 @@ func furnish(scratch string, inputs []Input) (string, error) {
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
+// capped keeps output in chunks, since one growing slice would need several times the limit.
 type capped struct {
-	bytes []byte
-	stop  context.CancelCauseFunc
+	chunks [][]byte
+	size   int
+	stop   context.CancelCauseFunc
 }
 
 func (c *capped) Write(p []byte) (int, error) {
-	if len(c.bytes)+len(p) > MaxOutput {
+	if c.size += len(p); c.size > MaxOutput {
 		c.stop(fmt.Errorf("it printed more than %d GiB, the limit", MaxOutput>>30))
 		return 0, fs.ErrClosed
 	}
-	c.bytes = append(c.bytes, p...)
+	c.chunks = append(c.chunks, bytes.Clone(p))
 	return len(p), nil
 }
 

@@ -8,13 +8,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/refig/refig/pipeline/manifest"
 )
@@ -52,6 +47,9 @@ func (r *Root) Confine(name string) error {
 	}
 	return r.Outside(name, target)
 }
+
+// Real returns where a name leads on this machine, with slashes and no links.
+func (r *Root) Real(name string) string { return filepath.ToSlash(resolve(r.Path(name), 0)) }
 
 // resolve follows the links in a path whose end need not exist.
 func resolve(name string, links int) string {
@@ -147,71 +145,4 @@ func (r *Root) List(name string) ([]fs.DirEntry, error) {
 	r.look(name)
 	entries, err := os.ReadDir(r.Path(name))
 	return entries, relative(err, name)
-}
-
-// Glob returns the files that match a pattern, in order, each confined. A name that is
-// itself a file matches only that, whatever brackets it has. Wildcards skip hidden files,
-// and the folders in skip.
-func (r *Root) Glob(pattern string, skip ...string) ([]string, error) {
-	pattern = path.Clean(filepath.ToSlash(pattern))
-	base, rest := doublestar.SplitPattern(pattern)
-	if literal := r.look(pattern); literal.err == nil || !IsPattern(pattern) {
-		if err := r.Confine(pattern); err != nil {
-			return nil, err
-		}
-		if literal.err != nil {
-			return nil, literal.err
-		}
-		if !literal.Mode.IsDir() {
-			return []string{pattern}, nil
-		}
-		base, rest = pattern, "**"
-	}
-	if err := r.Confine(base); err != nil {
-		return nil, err
-	}
-	matches, err := doublestar.Glob(watched{r, base, skip}, rest, doublestar.WithFilesOnly(), doublestar.WithNoHidden(), doublestar.WithFailOnIOErrors())
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", pattern, err)
-	}
-	if len(matches) == 0 {
-		return nil, fmt.Errorf("nothing matches %s: %w", pattern, fs.ErrNotExist)
-	}
-	for i, match := range matches {
-		matches[i] = path.Join(base, match)
-		if err := r.Confine(matches[i]); err != nil {
-			return nil, err
-		}
-	}
-	slices.Sort(matches)
-	return slices.Compact(matches), nil
-}
-
-// IsPattern reports whether a name has wildcards.
-func IsPattern(name string) bool { return strings.ContainsAny(name, "*?[{") }
-
-// watched is the folder that a glob walks, which notes all that the glob looks at.
-type watched struct {
-	root *Root
-	base string
-	skip []string
-}
-
-func (w watched) Open(string) (fs.File, error) { return nil, errors.ErrUnsupported } // a glob opens nothing
-
-func (w watched) Stat(name string) (fs.FileInfo, error) {
-	name = path.Join(w.base, name)
-	w.root.look(name)
-	return os.Stat(w.root.Path(name))
-}
-
-func (w watched) ReadDir(name string) ([]fs.DirEntry, error) {
-	if name != "." && slices.Contains(w.skip, path.Join(w.base, name)) {
-		return nil, nil
-	}
-	name = path.Join(w.base, name)
-	if err := w.root.Confine(name); err != nil {
-		return nil, err
-	}
-	return w.root.List(name)
 }

@@ -2,10 +2,12 @@ package work
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"sync"
 
 	"github.com/refig/refig/figures/group"
+	"github.com/refig/refig/figures/sweep"
 	"github.com/refig/refig/pipeline/cache"
 )
 
@@ -15,6 +17,7 @@ type Ledger struct {
 	job     *Job
 	results []found
 	done    int
+	cells   int // of the finished points
 
 	seen  map[string]bool // the packs that have been read
 	last  map[string]int  // by identity, the last such point, counted from 1
@@ -60,6 +63,7 @@ func (l *Ledger) Collect() {
 				for point := l.last[string(identify(&e, p.points, i))]; point > 0 && l.results[point-1].piece == nil; point = l.twins[point-1] {
 					l.results[point-1] = found{p, i}
 					l.done++
+					l.cells += p.Counts[i] * (len(p.Rows.Columns) + len(p.points.Columns))
 				}
 			}
 		}
@@ -102,9 +106,19 @@ func (l *Ledger) Missing(share Share) (points, ends []int) {
 
 // Compute finishes a share of the job. If some points fail, it returns the error of the first, as a *model.PointError.
 func (l *Ledger) Compute(ctx context.Context, share Share) error {
+	if err := l.checkSize(); err != nil {
+		return err
+	}
 	r := &runner{Ledger: l, mustStore: share.N > 0}
 	if r.order, r.ends = l.Missing(share); len(r.order) == 0 {
 		return nil
 	}
 	return r.run(ctx)
+}
+
+func (l *Ledger) checkSize() error {
+	if l.cells > sweep.MaxCells {
+		return fmt.Errorf("the table has more than %d cells, the limit; sweep fewer points, or have each give fewer rows", sweep.MaxCells)
+	}
+	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/refig/refig/figures/model"
-	"github.com/refig/refig/figures/sweep"
 	"github.com/refig/refig/pipeline/cache"
 )
 
@@ -29,7 +28,6 @@ type runner struct {
 
 	mu        sync.Mutex
 	next      int // the first unit not yet taken
-	cells     int
 	unstored  []*piece
 	failure   error
 	failedAt  int // the unit whose batch failed
@@ -177,10 +175,13 @@ func (r *runner) keep(p *piece, indices []int) {
 		r.done, r.unstored = r.done+len(indices), append(r.unstored, p)
 	}
 	r.cells += p.Rows.Len() * (len(p.Rows.Columns) + len(p.points.Columns))
-	tooLarge := r.cells > sweep.MaxCells
+	err := r.checkSize()
+	if err != nil {
+		r.unstored = nil
+	}
 	r.mu.Unlock()
-	if tooLarge {
-		r.fail(-1, fmt.Errorf("the table has more than %d cells, the limit", sweep.MaxCells))
+	if err != nil {
+		r.fail(-1, err)
 	}
 }
 

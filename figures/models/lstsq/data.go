@@ -3,7 +3,6 @@ package lstsq
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/table"
@@ -90,21 +89,21 @@ func (s Selection) names() ([]string, error) {
 	t := s.Input.Table
 	names := append([]string{s.Target}, s.Features...)
 	if len(s.Features) == 0 {
-		var unused []string
+		unused := 0
 		for _, c := range t.Columns {
 			switch {
 			case c == t.Column(s.Target):
 			case c.Type.Numeric():
 				names = append(names, c.Name)
 			default:
-				unused = append(unused, c.Name)
+				unused++
 			}
 		}
 		if len(names) == 1 {
 			return nil, model.Errorf("features", "the input has no numeric column besides the target %q to serve as features", s.Target)
 		}
-		if unused != nil {
-			s.Input.Notef("not used as features, because they do not hold numbers: %s", strings.Join(unused, ", "))
+		if unused > 0 { // a note is published, so it does not name them
+			s.Input.Notef("%d of the columns are not used as features, because they do not hold numbers", unused)
 		}
 	}
 	seen := map[*table.Column]bool{}

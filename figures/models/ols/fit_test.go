@@ -91,7 +91,7 @@ func TestFitOnTables(t *testing.T) {
 	}{
 		{[]*table.Column{x, y}, nil, "[intercept x] [0 2] [0 0]"},
 		{[]*table.Column{numbers("x", 1, 2, nan), numbers("y", 3, 5, 9)}, nil, "[1 2] [NaN NaN] map[0:[left out 1 of 3 input rows"},
-		{[]*table.Column{x, y, table.Texts("id", strings.Fields("a b c d e"))}, nil, "do not hold numbers: id"},
+		{[]*table.Column{x, y, table.Texts("id", strings.Fields("a b c d e"))}, nil, "1 of the columns are not used as features"},
 		{[]*table.Column{x, y, numbers("c", 0.1, 0.1, 0.1, 0.1, 0.1)}, nil, `"c" is constant`},
 		{[]*table.Column{x, y, numbers("z", 0, 0, 0, 0, 0)}, nil, `"z" is zero in every row`},
 		{[]*table.Column{x, y, numbers("w", 0.1, 0.2, 0.3, 0.4, 0.5)}, nil, `"w" is, to within round-off, a linear combination of "x", so`},

@@ -4,9 +4,9 @@ import (
 	"math"
 	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/random"
 )
@@ -55,7 +55,7 @@ func Quantiles(p QuantilesParams) ([]QuantilesRow, error) {
 
 	blocks, labels := (p.Draws+block-1)/block, p.labels()
 	workers := min(blocks, runtime.GOMAXPROCS(0))
-	each(blocks, workers, func(b int) {
+	parallel.Each(blocks, workers, func(b int) {
 		rng := random.New(p.Seed, marginalStream, int64(p.N), int64(b))
 		for i := b * block; i < min((b+1)*block, p.Draws); i++ {
 			plain, white := drawPairs(rng, float64(p.N), float64(p.D0), labels.k > 0)
@@ -64,7 +64,7 @@ func Quantiles(p QuantilesParams) ([]QuantilesRow, error) {
 		}
 	})
 	var q [4][]float64
-	each(len(q), workers, func(i int) { q[i] = portable.Quantiles(columns[i], p.Probs...) })
+	parallel.Each(len(q), workers, func(i int) { q[i] = portable.Quantiles(columns[i], p.Probs...) })
 
 	rows := make([]QuantilesRow, len(p.Probs))
 	for i, prob := range p.Probs {
@@ -95,20 +95,4 @@ func drawPairs(rng *random.Stream, n, d0 float64, noisy bool) (plain, white pair
 		white.along = (plain.along - float64(rng.Normal()*math.Sqrt(white.across))) * overU1
 	}
 	return plain, white
-}
-
-// each calls work(0), …, work(jobs − 1) from a number of goroutines.
-func each(jobs, workers int, work func(job int)) {
-	var taken atomic.Int64
-	drain := func() {
-		for job := int(taken.Add(1)); job <= jobs; job = int(taken.Add(1)) {
-			work(job - 1)
-		}
-	}
-	var others sync.WaitGroup
-	for range workers - 1 {
-		others.Go(drain)
-	}
-	drain()
-	others.Wait()
 }

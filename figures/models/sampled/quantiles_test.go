@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/random"
 
 	"github.com/refig/refig/figures/models/internal/expect"
@@ -90,7 +91,7 @@ func TestGammaChangesNoDraw(t *testing.T) {
 func BenchmarkSensorTable(b *testing.B) {
 	sizes := paperSizes()
 	for b.Loop() {
-		each(len(sizes), runtime.GOMAXPROCS(0), func(i int) { paperSensors(sizes[i], 40000) })
+		parallel.Each(len(sizes), runtime.GOMAXPROCS(0), func(i int) { paperSensors(sizes[i], 40000) })
 	}
 }
 

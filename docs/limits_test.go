@@ -1,0 +1,73 @@
+package docs_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/refig/refig/figures/canvas"
+	"github.com/refig/refig/figures/chart"
+	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/models/draw"
+	"github.com/refig/refig/figures/models/learning"
+	"github.com/refig/refig/figures/models/lstsq"
+	"github.com/refig/refig/figures/models/spike"
+	files "github.com/refig/refig/figures/read"
+	"github.com/refig/refig/figures/spec"
+	"github.com/refig/refig/figures/step"
+	"github.com/refig/refig/figures/sweep"
+	"github.com/refig/refig/figures/typeset"
+	"github.com/refig/refig/pipeline/command"
+	"github.com/refig/refig/pipeline/disk"
+)
+
+func TestLimits(t *testing.T) {
+	count, size := humanize.Comma, humanize.IBytes
+	text := "| Of | What | At most |\n|---|---|---|\n"
+	for _, limit := range [][3]string{
+		{"A config", "Size", size(spec.MaxConfigSize)},
+		{"", "Nesting", count(spec.MaxNesting)},
+		{"", "Bytes in the name of a figure, a table or a claim", count(spec.MaxName)},
+		{"A formula", "Bytes", count(formula.MaxLength)},
+		{"", "Nesting", count(formula.MaxNesting)},
+		{"", "Values, names and operations", count(formula.MaxParts)},
+		{"", "A text that it makes", size(formula.MaxText)},
+		{"A glob", "Files and folders searched", count(disk.MaxGlobEntries)},
+		{"", "Alternatives in braces", count(disk.MaxGlobAlternatives)},
+		{"A data file", "Size", size(disk.MaxFileSize)},
+		{"", "Size of what is decompressed (gzip, xlsx, npz, Parquet)", size(files.MaxBytes)},
+		{"", "Rows", count(files.MaxRows)},
+		{"", "Columns", count(files.MaxColumns)},
+		{"", "Cells in the columns that are read (in JSON, in all)", count(files.MaxCells)},
+		{"", "Cells in a workbook's sheet", count(files.MaxSheetCells)},
+		{"", "Depth of JSON objects", count(files.MaxJSONDepth)},
+		{"A command", "Output of one run", size(command.MaxOutput)},
+		{"A sweep", "Points", count(sweep.MaxPoints)},
+		{"", "Cells in all its rows", count(sweep.MaxCells)},
+		{"`join`, `lengthen`", "Cells made by repeating rows", count(step.MaxCells)},
+		{"A model", "n in `draw.gram`", count(draw.MaxGram)},
+		{"", "n × passes in `draw.sgd`", count(draw.MaxUpdates)},
+		{"", "n in `spike.weights`", count(spike.MaxWeights)},
+		{"", "Features of a least-squares fit", count(lstsq.MaxFeatures)},
+		{"", "Cells of `learning.synthetic`", count(learning.MaxCells)},
+		{"A picture", "Width or height, in points", count(chart.MaxSide)},
+		{"", "Pixels in a PNG", count(canvas.MaxPixels)},
+		{"", "Panels", count(chart.MaxPanels)},
+		{"A panel", "Layers", count(chart.MaxLayers)},
+		{"", "Entries in its legend", count(chart.MaxKeys)},
+		{"", "Categories on an axis", count(chart.MaxCategories)},
+		{"", "Annotations", count(chart.MaxLabels)},
+		{"A layer", "Series", count(chart.MaxSeries)},
+		{"", "Rules or arrows in a series", count(chart.MaxRules)},
+		{"", "Cells of a heat map or a contour", count(chart.MaxCells)},
+		{"", "Levels of a contour", count(chart.MaxLevels)},
+		{"A label", "Bytes", count(typeset.MaxLength)},
+		{"", "Nesting of TeX", count(typeset.MaxDepth)},
+		{"", "Tokens that its macros give", count(typeset.MaxTokens)},
+		{"", "Combining accents on a letter", count(typeset.MaxAccents)},
+	} {
+		text += fmt.Sprintf("| %s | %s | %s |\n", limit[0], limit[1], limit[2])
+	}
+	fill(t, "limits.md", func(string) string { return text })
+}
