@@ -15,7 +15,7 @@ import (
 // The limits on one sweep.
 const (
 	MaxPoints = 10_000_000
-	MaxCells  = 200_000_000
+	MaxCells  = 100_000_000
 )
 
 // A Sweep is axes to cross, or the name of a table whose rows are the points.
