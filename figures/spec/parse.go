@@ -9,8 +9,10 @@ import (
 	"errors"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/BurntSushi/toml"
 
@@ -38,13 +40,16 @@ func parse[T any](file string, content []byte, vars formula.Vars, target *T) *de
 		return d
 	}
 	content = plain(content)
-	if at.Line = tooDeep(content); at.Line > 0 {
+	if tooDeep(content) > 0 { // seldom, so only then is it worth telling text from syntax
+		at.Line = tooDeep(withoutText(content))
+	}
+	if at.Line > 0 {
 		d.fail(diag.Place{File: file}, at.Errorf("brackets or keys are nested more than %d deep, the limit", MaxNesting))
 		return d
 	}
 	var raw map[string]any
 	if err := toml.Unmarshal(content, &raw); err != nil {
-		d.fail(at, syntaxError(at, err))
+		d.fail(at, syntaxError(at, content, err))
 		return d
 	}
 	if own, ok := raw["vars"].(map[string]any); ok {
@@ -83,14 +88,24 @@ func tooDeep(content []byte) int {
 	return 0
 }
 
-func syntaxError(at diag.Place, err error) error {
+// withoutText returns TOML with only the line ends of its strings and comments.
+func withoutText(content []byte) []byte {
+	text := regexp.MustCompile(`#.*|"""(?s:[^\\]|\\.)*?"{3,5}|'''(?s:.*?)'{3,5}|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`)
+	return text.ReplaceAllFunc(content, func(match []byte) []byte { return bytes.Repeat([]byte("\n"), bytes.Count(match, []byte("\n"))) })
+}
+
+func syntaxError(at diag.Place, content []byte, err error) error {
 	syntax, ok := errors.AsType[toml.ParseError](err)
 	if !ok {
 		return err
 	}
 	at.Line, at.Column = syntax.Position.Line, syntax.Position.Col
 	mistake := at.Errorf("%s", syntax.Message)
+	lines := bytes.Split(withoutText(content), []byte("\n"))
+	unseen := func(r rune) bool { return r > unicode.MaxASCII && unicode.In(r, unicode.Zs, unicode.Cf) }
 	switch {
+	case at.Line >= 1 && at.Line <= len(lines) && bytes.ContainsFunc(lines[at.Line-1], unseen):
+		return mistake.Hintf("the line has a no-break space or an invisible character, as pasted text may; retype its spaces")
 	case strings.Contains(syntax.Message, "escape") || strings.Contains(syntax.Message, "hexadecimal digits after"):
 		return mistake.Hintf(quoteHint)
 	case strings.Contains(syntax.Message, "UTF-") || strings.Contains(syntax.Message, "NULL"):
