@@ -59,7 +59,7 @@ func TestLimits(t *testing.T) {
 		{"", "Categories on an axis", count(chart.MaxCategories)},
 		{"", "Annotations", count(chart.MaxLabels)},
 		{"A layer", "Series", count(chart.MaxSeries)},
-		{"", "Rules or arrows in a series", count(chart.MaxRules)},
+		{"", "Rules, spans or arrows in a series", count(chart.MaxRules)},
 		{"", "Cells of a heat map or a contour", count(chart.MaxCells)},
 		{"", "Levels of a contour", count(chart.MaxLevels)},
 		{"A label", "Bytes", count(typeset.MaxLength)},

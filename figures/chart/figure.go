@@ -21,7 +21,7 @@ const (
 	MaxKeys       = 60      // entries in a legend
 	MaxCategories = 500     // on one axis
 	MaxLabels     = 2000    // annotations in one panel
-	MaxRules      = 10_000  // distinct rules or arrows in one series
+	MaxRules      = 10_000  // distinct rules, spans or arrows in one series
 	MaxCells      = 1 << 24 // in a heat map's or a contour's grid
 	MaxLevels     = 100     // of a contour
 	MinSide       = 36      // of the picture, in points: half an inch

@@ -43,8 +43,7 @@ func (p *pen) segments(s *series) (rows []int, segments [][2]vg.Point) {
 		if segment := [2]vg.Point{a, b}; !missing(a) && !missing(b) && !seen[segment] {
 			seen[segment], rows, segments = true, append(rows, i), append(segments, segment)
 		}
-		if len(segments) > MaxRules {
-			p.errs.Add(s.At.Errorf("the layer has more than the limit of %d %ss", MaxRules, s.Mark).Hintf("choose rows with where"))
+		if p.tooMany(s, len(segments)) {
 			return nil, nil
 		}
 	}
@@ -113,4 +112,12 @@ func (n *note) beside(line vg.Rectangle, chosen string, centred bool) {
 			cost += turned
 		}
 	}
+}
+
+// tooMany reports, as a mistake too, that a series has passed MaxRules.
+func (p *pen) tooMany(s *series, count int) bool {
+	if count > MaxRules {
+		p.errs.Add(s.At.Errorf("the layer has more than the limit of %d %ss", MaxRules, s.Mark).Hintf("choose rows with where"))
+	}
+	return count > MaxRules
 }

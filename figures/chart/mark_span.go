@@ -45,7 +45,9 @@ func drawSpans(p *pen, s *series) {
 		if missing(a) || missing(b) || seen[box] {
 			continue
 		}
-		seen[box] = true
+		if seen[box] = true; p.tooMany(s, len(seen)) {
+			return
+		}
 		p.wash(look{color: s.tint(i), opacity: s.look.opacity}.faded(spanOpacity), corners(box))
 		if size := box.Size(); size.X == 0 || size.Y == 0 {
 			if p.beyond(s.look, []vg.Point{centre(between(a, b))}); p.panel.magnifies() {

@@ -34,6 +34,7 @@ func TestMistakesHaveTheirPlaces(t *testing.T) {
 		"[data.'a.b']\nfrom = 'c'":                                                         `f.toml:1:7: a table's name cannot hold '.'`,
 		"data.a.from = 'c'\ndata.A.from = 'c'":                                             "differ only in letter case",
 		"data.a = { command = 'x', timeout = 'soon' }":                                     "a time limit is written like",
+		"title = '" + strings.Repeat("{", 300) + "'\nwidth = 3":                            "f.toml:2:1: width must be",
 		"caption = 'a'\ncaption = 'b'":                                                     "f.toml:2:",
 		"x = " + strings.Repeat("[", 1e6):                                                  "f.toml:1: brackets or keys are nested more than",
 		strings.Repeat("a.", 1e5) + "a = 1":                                                "nested more than",

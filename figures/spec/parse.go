@@ -40,10 +40,7 @@ func parse[T any](file string, content []byte, vars formula.Vars, target *T) *de
 		return d
 	}
 	content = plain(content)
-	if tooDeep(content) > 0 { // seldom, so only then is it worth telling text from syntax
-		at.Line = tooDeep(withoutText(content))
-	}
-	if at.Line > 0 {
+	if at.Line = tooDeep(content); at.Line > 0 {
 		d.fail(diag.Place{File: file}, at.Errorf("brackets or keys are nested more than %d deep, the limit", MaxNesting))
 		return d
 	}
@@ -67,6 +64,13 @@ func parse[T any](file string, content []byte, vars formula.Vars, target *T) *de
 
 // tooDeep returns the line on which brackets or the parts of a key pass MaxNesting, or 0.
 func tooDeep(content []byte) int {
+	if seemsTooDeep(content) == 0 { // nearly always, which spares telling text from syntax
+		return 0
+	}
+	return seemsTooDeep(withoutText(content))
+}
+
+func seemsTooDeep(content []byte) int {
 	line, depth, dots := 1, 0, 0
 	for _, c := range content {
 		switch c {
