@@ -1,8 +1,10 @@
 package canvas
 
 import (
+	"runtime"
 	"slices"
-	"sync"
+
+	"github.com/refig/refig/figures/parallel"
 )
 
 // phases is the number of positions within a pixel, each way, that a marker can take.
@@ -52,19 +54,15 @@ func (r *raster) markers(m *markers) {
 			bands[b] = append(bands[b], stamp{int32(at.X), int32(at.Y), premultiply(m.fill(i))})
 		}
 	}
-	var all sync.WaitGroup
-	for b, stamps := range bands {
+	parallel.Each(len(bands), runtime.GOMAXPROCS(0), func(b int) {
 		area := visible.Intersect(box{Min: point{Y: b * band}, Max: point{X: r.size.X, Y: (b + 1) * band}})
-		all.Go(func() {
-			for _, s := range stamps {
-				home := point{X: int(s.x >> 8), Y: int(s.y >> 8)}
-				if !r.hides(inked.Add(home).Intersect(area)) {
-					r.stamp(sprites[s.y&0xff/step][s.x&0xff/step], home, s.fill, area)
-				}
+		for _, s := range bands[b] {
+			home := point{X: int(s.x >> 8), Y: int(s.y >> 8)}
+			if !r.hides(inked.Add(home).Intersect(area)) {
+				r.stamp(sprites[s.y&0xff/step][s.x&0xff/step], home, s.fill, area)
 			}
-		})
-	}
-	all.Wait()
+		}
+	})
 }
 
 func (r *raster) stamp(sprite []speck, home point, fill pixel, area box) {

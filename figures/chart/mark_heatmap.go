@@ -12,6 +12,7 @@ import (
 	"github.com/refig/refig/figures/chart/ink"
 	"github.com/refig/refig/figures/chart/room"
 	"github.com/refig/refig/figures/scale"
+	"github.com/refig/refig/figures/table"
 )
 
 // A heat map of numbers has a colour bar. One of text, such as a map of phases, has a key for each value.
@@ -99,7 +100,7 @@ func (p *pen) pixels(a *axis, centres []float64) (cells []int, from, to vg.Lengt
 		even = even && math.Abs(edge-first-times(step, float64(i))) <= uneven*step
 	}
 	if even && first > -1 && last < 2 {
-		return count(len(centres)), p.along(a, first), p.along(a, last)
+		return table.Rows(len(centres)), p.along(a, first), p.along(a, last)
 	}
 	first, last = min(max(first, 0), 1), min(max(last, 0), 1)
 	cells = make([]int, fine)

@@ -24,7 +24,7 @@ func (j *job) selectRows(l *layer) *selection {
 	j.selections[l] = s
 	switch {
 	case l.inline():
-		s.rows = count(l.longest())
+		s.rows = table.Rows(l.longest())
 	case l.use < 0:
 	case l.Where != nil && l.mark.summary == "":
 		var err error
@@ -33,7 +33,7 @@ func (j *job) selectRows(l *layer) *selection {
 		j.errs.Add(l.At.Key("where").Wrap(err))
 	default:
 		s.table = j.data[l.use]
-		s.rows = count(s.table.Len())
+		s.rows = table.Rows(s.table.Len())
 	}
 	if len(s.rows) == 0 && s.table.Len() > 0 {
 		j.errs.Add(l.At.Key("where").Errorf("where is true of none of the table's %d rows, so the layer would draw nothing", s.table.Len()))
@@ -74,14 +74,6 @@ func facetKey(p *plan, t *table.Table, value func(i int, c *table.Column) table.
 		}
 	}
 	return key
-}
-
-func count(n int) []int {
-	rows := make([]int, n)
-	for i := range rows {
-		rows[i] = i
-	}
-	return rows
 }
 
 // columnsOf returns those of the named columns that a table has.

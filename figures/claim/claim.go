@@ -2,11 +2,12 @@
 package claim
 
 import (
-	"math"
 	"slices"
 
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/plural"
+	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -84,7 +85,7 @@ func (c *Claim) checkKeys() (mistakes diag.List) {
 		mistakes.Add(c.At.Key("near").Errorf("near needs within").Hintf("say how far off the value may be, as in within = 0.01"))
 	case c.Near == nil && c.Within != nil:
 		mistakes.Add(c.At.Key("within").Errorf("within needs near").Hintf("give the expected value as near"))
-	case c.Near != nil && (!finite(*c.Near) || !finite(*c.Within) || *c.Within < 0):
+	case c.Near != nil && (!portable.Finite(*c.Near) || !portable.Finite(*c.Within) || *c.Within < 0):
 		mistakes.Add(c.At.Key("near").Errorf("near and within must be finite, and within not negative"))
 	}
 	if c.RoundsTo != "" {
@@ -98,8 +99,6 @@ func (c *Claim) checkKeys() (mistakes diag.List) {
 	return mistakes
 }
 
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
-
 func (c *Claim) checkType(have table.Type) error {
 	var mistakes diag.List
 	for _, key := range c.expectations() {
@@ -107,7 +106,7 @@ func (c *Claim) checkType(have table.Type) error {
 		if key == "equals" {
 			want = c.expected(have).Type
 		}
-		if want != have && (!want.Numeric() || !have.Numeric()) {
+		if !want.Mixes(have) {
 			mistake := c.At.Key(key).Errorf("%s expects type %s, but %s has type %s", key, want, c.Value.Text(), have)
 			if want == table.Text {
 				mistake.Hint = "write it without quotes"
@@ -115,8 +114,9 @@ func (c *Claim) checkType(have table.Type) error {
 			mistakes.Add(mistake)
 		}
 	}
-	if f, err := parseFormat(c.Format); err == nil && f.verb != 's' && !have.Numeric() {
-		mistakes.Add(c.At.Key("format").Errorf("this format prints a number, but %s has type %s", c.Value.Text(), have).Hintf("%%s prints any value"))
+	if f, err := parseFormat(c.Format); err == nil && f.Letter != 's' && !have.Numeric() {
+		mistakes.Add(c.At.Key("format").Errorf("this format prints a number, but %s has type %s", c.Value.Text(), have).
+			Hintf("%%s prints any value"))
 	}
 	return mistakes.Err()
 }
@@ -145,10 +145,10 @@ func (c *Claim) Measure(t *table.Table) (value table.Value, notes []string, err 
 		return table.Value{}, nil, c.notOneRow(0, t.Len())
 	}
 	if undecided > 0 && c.IsSummary() {
-		notes = append(notes, "left out "+formula.Count(undecided, "row")+" where the condition is missing")
+		notes = append(notes, "left out "+plural.Count(undecided, "row")+" where the condition is missing")
 	}
 	if result.Skipped > 0 {
-		notes = append(notes, "skipped "+formula.Count(result.Skipped, "missing value"))
+		notes = append(notes, "skipped "+plural.Count(result.Skipped, "missing value"))
 	}
 	return result.Column.Value(0), notes, nil
 }
@@ -158,11 +158,7 @@ func (c *Claim) rows(t *table.Table) (left *table.Table, undecided int, err erro
 	if c.Where == nil {
 		return t, 0, nil
 	}
-	result, err := c.Where.PerRow(t, nil)
-	var rows []int
-	if err == nil {
-		rows, err = result.Rows()
-	}
+	rows, result, err := c.Where.Filter(t, nil)
 	if err != nil {
 		return nil, 0, c.At.Key("where").Wrap(err)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/refig/refig/figures/formula"
 	"github.com/refig/refig/figures/portable"
+	"github.com/refig/refig/figures/printf"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -19,7 +20,7 @@ type Verdict struct {
 // Judge compares a value with what the claim expects. A missing value never holds, nor does a
 // claim with mistakes in its keys. Any other value holds if nothing is expected.
 func (c *Claim) Judge(value table.Value) Verdict {
-	style, shown := format{verb: 's'}, value
+	style, shown := format{Verb: printf.Verb{Letter: 's'}}, value
 	var v Verdict
 	switch {
 	case c.Equals.Type != "":
@@ -37,7 +38,7 @@ func (c *Claim) Judge(value table.Value) Verdict {
 		near, within := table.NumberValue(*c.Near), table.NumberValue(*c.Within)
 		v.Holds = isWithin(decimal(value), decimal(near), decimal(within))
 		// Either may come from a formula, with all its digits.
-		near.Float, within.Float = portable.Round(near.Float, formula.Digits), portable.Round(within.Float, 4)
+		near.Float, within.Float = portable.Round(near.Float, table.ComputedDigits), portable.Round(within.Float, 4)
 		v.Expected = near.String() + " ± " + within.String()
 	default:
 		v.Holds = c.Near == nil && !value.Missing()
@@ -60,19 +61,19 @@ func (c *Claim) expected(have table.Type) table.Value {
 }
 
 func equal(value, expected table.Value) bool {
-	if value.Missing() || expected.Missing() || value.Type != expected.Type && (!value.Type.Numeric() || !expected.Type.Numeric()) {
+	if value.Missing() || expected.Missing() || !value.Type.Mixes(expected.Type) {
 		return false
 	}
 	// A calculated value arrives rounded, so one that a formula expects, such as "=1 / 3", may be too.
 	rounded := expected
-	rounded.Float = portable.Round(expected.Float, formula.Digits)
+	rounded.Float = portable.Round(expected.Float, table.ComputedDigits)
 	return formula.Compare(value, expected) == 0 || formula.Compare(value, rounded) == 0
 }
 
 // decimal returns a number exactly as a sidecar spells it, so that 1.1 is within 0.1 of 1, or nil
 // for anything but a finite number.
 func decimal(v table.Value) *big.Rat {
-	if !v.Type.Numeric() || !finite(v.Number()) {
+	if !v.Type.Numeric() || !portable.Finite(v.Number()) {
 		return nil
 	}
 	exact, _ := new(big.Rat).SetString(v.String())

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/printf"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -31,19 +32,17 @@ func parseRounded(text string) (rounded, error) {
 	}
 	sign, whole, decimals, exponent, percent := parts[1], parts[2], parts[3], parts[4], parts[5]
 	digits := strings.ReplaceAll(whole, ",", "") + decimals
-	r := rounded{format: format{
-		verb: 'f', precision: len(decimals), plus: sign == "+", grouped: strings.Contains(whole, ","),
-		percent: percent != "", after: percent,
-	}}
+	verb := printf.Verb{Letter: 'f', Precision: len(decimals), Plus: sign == "+", Grouped: strings.Contains(whole, ","), Percent: percent != ""}
+	r := rounded{format: format{Verb: verb, after: percent}}
 	power := -len(decimals)
 	if exponent != "" {
 		shift, _ := strconv.Atoi(exponent)
 		significant := strings.TrimLeft(digits, "0")
 		power += shift
-		r.format.verb, r.format.precision = 'e', max(len(significant)-1, 0)
+		r.format.Letter, r.format.Precision = 'e', max(len(significant)-1, 0)
 		r.decade = strings.TrimRight(significant, "0") == "1"
 	}
-	if r.format.percent {
+	if r.format.Percent {
 		power -= 2
 	}
 	r.value, _ = new(big.Rat).SetString(sign + digits + "e" + strconv.Itoa(power))

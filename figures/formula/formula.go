@@ -6,11 +6,11 @@ package formula
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/group"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -122,11 +122,18 @@ func (f *Formula) Eval(t *table.Table) (*table.Column, error) {
 
 // Select returns the rows of t where the formula is true.
 func (f *Formula) Select(t *table.Table) ([]int, error) {
-	result, err := f.PerRow(t, nil)
+	rows, _, err := f.Filter(t, nil)
+	return rows, err
+}
+
+// Filter is Select within groups. The result tells what was missing or skipped.
+func (f *Formula) Filter(t *table.Table, groups *Grouping) ([]int, Result, error) {
+	result, err := f.PerRow(t, groups)
 	if err != nil {
-		return nil, err
+		return nil, result, err
 	}
-	return result.Rows()
+	rows, err := result.rows()
+	return rows, result, err
 }
 
 // A Grouping divides a table's rows for summaries. A nil Grouping holds them all in one group.
@@ -159,43 +166,7 @@ func (f *Formula) PerGroup(t *table.Table, groups *Grouping) (Result, error) {
 	return f.run(scope{table: t, groups: groups, size: groups.Len(), perGroup: true})
 }
 
-// A Result is what a formula gave.
-type Result struct {
-	Column  *table.Column // named by the formula's text, unless that is a bare column
-	Skipped int           // the rows that a summary left out for a missing value
-}
-
-// Missing returns how many of the result's values are missing.
-func (r Result) Missing() int {
-	count := 0
-	operand{Column: r.Column}.eachMissing(r.Column.Len(), func(int) { count++ })
-	return count
-}
-
-// Rows returns the rows where the result, which must be a condition, is true.
-func (r Result) Rows() ([]int, error) {
-	if r.Column.Type != table.Bool {
-		return nil, errorf("%s is %s, not a condition", r.Column.Name, describe(r.Column.Type)).
-			Hintf("compare it with something, as in x > 0")
-	}
-	count := 0
-	for _, truth := range r.Column.Ints {
-		count += int(truth & 1)
-	}
-	rows, n := make([]int, count+1), 0
-	for row, truth := range r.Column.Ints { // with no branch for the data to mispredict
-		rows[n] = row
-		n += int(truth & 1)
-	}
-	return rows[:count], nil
-}
-
 func errorf(format string, args ...any) *diag.Error { return diag.Place{}.Errorf(format, args...) }
 
-// Count spells a number of things for a note: "1 row", "2 rows".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
+// Count is [plural.Count].
+func Count(n int, noun string) string { return plural.Count(n, noun) }

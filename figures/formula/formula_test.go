@@ -42,7 +42,7 @@ func show(c *table.Column) string {
 	words := []string{string(c.Type)}
 	for i := range c.Len() {
 		v := c.Value(i)
-		v.Float = portable.Round(v.Float, Digits)
+		v.Float = portable.Round(v.Float, table.ComputedDigits)
 		if v.Missing() {
 			v = table.TextValue("_")
 		}

@@ -19,7 +19,7 @@ var summaries = map[string]summary{
 	"count":          {"[x]", count},
 	"count_distinct": {"x", countDistinct},
 	"sum":            {"x", sum},
-	"mean":           {"x", centre(mean)},
+	"mean":           {"x", centre(portable.Mean)},
 	"median":         {"x", centre(func(xs []float64) float64 { return portable.Quantile(xs, 0.5) })},
 	"quantile":       {"x, p", quantile},
 	"var":            {"x", statistic(variance)},

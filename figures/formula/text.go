@@ -14,9 +14,6 @@ import (
 // MaxText is the most bytes in a text that a formula builds.
 const MaxText = 1 << 20
 
-// Digits is how many significant digits of a calculated number are shown, in a sidecar or by text().
-const Digits = 12
-
 // textTests are the operators that look for one text in another.
 var textTests = map[string]func(text, part string) bool{
 	"contains":   strings.Contains,
@@ -146,7 +143,7 @@ func toText(c *call) (*table.Column, error) {
 	return c.texts(func(i int) string {
 		value := x.at(i)
 		if x.Computed {
-			value.Float = portable.Round(value.Float, Digits)
+			value.Float = portable.Round(value.Float, table.ComputedDigits)
 		}
 		return value.String()
 	}), nil

@@ -39,10 +39,8 @@ func rulesOf[P any]() []rule {
 	}
 	described := Row("", "", func(P) (struct{}, error) { return struct{}{}, nil })
 	var found []rule
-	for _, f := range reflect.VisibleFields(t) {
-		if f.IsExported() && !f.Anonymous {
-			found = append(found, rule{&described.Params[len(found)], f.Index})
-		}
+	for i, f := range fieldsOf(t) {
+		found = append(found, rule{&described.Params[i], f.Index})
 	}
 	rules.Store(t, found)
 	return found

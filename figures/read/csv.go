@@ -39,7 +39,8 @@ func (f *file) csv(text string) (*table.Table, error) {
 	chunks := s.chunks()
 	t, err := f.grid(chunks, s.delimiter)
 	// A stray quote can put a cut inside a quoted cell, which then seems never to close.
-	if err != nil && len(chunks) > 1 && parallel.Try(len(chunks), func(i int) error { return chunks[i].each(func(*row) error { return nil }) }) != nil {
+	split := func(i int) error { return chunks[i].each(func(*row) error { return nil }) }
+	if err != nil && len(chunks) > 1 && parallel.Try(len(chunks), split) != nil {
 		return f.grid([]part{s.part()}, s.delimiter)
 	}
 	return t, err
@@ -96,7 +97,11 @@ func (s splitter) findDelimiter() byte {
 			return delimiter // so that the limit is reported
 		}
 		width, score := usualWidth(rows)
-		if score == 0 || delimiter == ' ' && (2*bestScore > len(lines) || 2*score < len(rows) || !slices.ContainsFunc(rows, row.hasValue)) {
+		if score == 0 {
+			continue
+		}
+		// Spaces count only if no other delimiter suits most lines, they suit most, and they set values apart.
+		if delimiter == ' ' && (2*bestScore > len(lines) || 2*score < len(rows) || !slices.ContainsFunc(rows, row.hasValue)) {
 			continue
 		}
 		// One name above cells such as 1,5 or run 1 is one column.

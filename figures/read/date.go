@@ -19,8 +19,9 @@ var (
 	})
 	// dayPattern matches three fields, with a weekday before them perhaps.
 	dayPattern = sync.OnceValue(func() *regexp.Regexp {
+		const weekday = `(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?`
 		const field = `(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?`
-		return regexp.MustCompile(`^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?` + field + `([-/., 年]{1,3}| of )` + field + `([-/., 月]{1,3})` + field + `日?$`)
+		return regexp.MustCompile(`^` + weekday + field + `([-/., 年]{1,3}| of )` + field + `([-/., 月]{1,3})` + field + `日?$`)
 	})
 )
 
@@ -155,6 +156,11 @@ func classifyDate(cell string) class {
 	return c
 }
 
+// looseLayouts are the spellings that do not show that a column holds times.
+var looseLayouts = []string{
+	"2006", "2006-01", "2006/01", "01/2006", "Jan 2006", "January 2006", "20060102", "20060102T150405", time.ANSIC,
+}
+
 // timeOf reads a cell of a column of times. Once a column is known to be one, a month or a year will do too,
 // and so will the counts that only their size tells apart: Excel's days, and Unix seconds and milliseconds.
 func timeOf(cell, order string) (int64, bool) {
@@ -164,7 +170,7 @@ func timeOf(cell, order string) (int64, bool) {
 	if m, ok := momentOf(cell); ok {
 		return m.value(order)
 	}
-	for _, layout := range []string{"2006", "2006-01", "2006/01", "01/2006", "Jan 2006", "January 2006", "20060102", "20060102T150405", time.ANSIC} {
+	for _, layout := range looseLayouts {
 		if t, err := time.Parse(layout, cell); err == nil {
 			return t.UnixMicro(), true
 		}

@@ -3,6 +3,8 @@ package read
 import (
 	"slices"
 	"strings"
+
+	"github.com/refig/refig/figures/plural"
 )
 
 // findFooter sets the line on which the data ends. Unless told, it refuses a last row that looks like no data.
@@ -31,7 +33,7 @@ func (g *grid) findFooter(head []row) error {
 	n := len(lines)
 	switch {
 	case g.Footer != nil && wanted > n:
-		return g.errorf(0, "footer = %d, but the file has only %s", wanted, count(n, "row"))
+		return g.errorf(0, "footer = %d, but the file has only %s", wanted, plural.Count(n, "row"))
 	case g.Footer != nil && wanted > 0:
 		g.end = lines[n-wanted]
 	case g.Footer == nil && n > 1 && isFooter(last, head, last.line > lines[n-2]+1):

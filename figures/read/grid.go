@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -114,11 +115,11 @@ func (g *grid) check(r *row) error {
 			Hintf("set comments = true to skip such rows, or comments = false to read them")
 	case len(r.cells) > width && firstFilled(r.cells[width:]) >= 0:
 		return g.errorf(r.line, "the row has %s, but the table has %s: %s is left over",
-			count(len(r.cells), "cell"), count(width, "column"), show(r.cells[width+firstFilled(r.cells[width:])])).
+			plural.Count(len(r.cells), "cell"), plural.Count(width, "column"), show(r.cells[width+firstFilled(r.cells[width:])])).
 			Hintf("put quotes around a cell that holds the delimiter, or set delimiter or header if they were misjudged")
 	case len(r.cells) < g.least && g.delimiter != 0 && !g.Ragged:
 		return g.errorf(r.line, "the row has %s, but the table has %s: it ends at %s, before column %q",
-			count(len(r.cells), "cell"), count(g.least, "column"), show(r.cells[len(r.cells)-1]), g.names[len(r.cells)]).
+			plural.Count(len(r.cells), "cell"), plural.Count(g.least, "column"), show(r.cells[len(r.cells)-1]), g.names[len(r.cells)]).
 			Hintf("mend the row; or set ragged = true if the rest is missing, or footer to the number of last rows that are not data")
 	}
 	return nil

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/refig/refig/figures/plural"
 )
 
 // findHeader sets the columns' names and the line on which the data starts, from the first rows.
@@ -46,7 +48,8 @@ func (g *grid) findHeader(head []row) error {
 		return g.useNoHeader(plain)
 	}
 	return g.errorf(first.line, "the first row holds no names: %s", show(strings.Join(first.cells, ", "))).
-		Hintf("name the %s with columns = [...] and header = 0, or set header = %d if these are names", count(len(first.cells), "column"), first.line)
+		Hintf("name the %s with columns = [...] and header = 0, or set header = %d if these are names",
+			plural.Count(len(first.cells), "column"), first.line)
 }
 
 // skipTitles returns the index of the table's first row: titles have fewer cells than the table.
@@ -177,7 +180,8 @@ func (f *file) giveNames(n, line int) ([]string, error) {
 		return names, nil
 	}
 	if len(f.Columns) != n {
-		return nil, f.errorf(line, "the file has %s and no header, but columns gives %s", count(n, "column"), count(len(f.Columns), "name")).
+		return nil, f.errorf(line, "the file has %s and no header, but columns gives %s",
+			plural.Count(n, "column"), plural.Count(len(f.Columns), "name")).
 			Hintf("name each column, in order")
 	}
 	return f.Columns, nil

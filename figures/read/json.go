@@ -65,7 +65,8 @@ func (f *file) json(text string) (*table.Table, error) {
 	case key == "" && len(lists) == 0:
 		return d.columns(root, members)
 	case key == "" && len(lists) > 1:
-		return nil, f.errorf(0, "the file has several lists of records: %s", strings.Join(lists, ", ")).Hintf("choose one, as in array = %q", lists[0])
+		return nil, f.errorf(0, "the file has several lists of records: %s", strings.Join(lists, ", ")).
+			Hintf("choose one, as in array = %q", lists[0])
 	case key == "":
 		key = lists[0]
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -105,7 +106,7 @@ func (d *document) columns(root gjson.Result, members []member) (*table.Table, e
 		if first < 0 {
 			rows, first = len(d.cells[i]), i
 		} else if len(d.cells[i]) != rows {
-			return nil, d.errorf(d.line(m.Index), "%q has %s, but %q has %d", m.key, count(len(d.cells[i]), "value"), members[first].key, rows).
+			return nil, d.errorf(d.line(m.Index), "%q has %s, but %q has %d", m.key, plural.Count(len(d.cells[i]), "value"), members[first].key, rows).
 				Hintf("choose arrays of one length with columns = [...]")
 		}
 	}

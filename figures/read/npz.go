@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -49,7 +50,7 @@ func (f *file) npz(members []*zip.File) (*table.Table, error) {
 		case first == "":
 			rows, first = a.rows, p.name
 		case a.rows != rows:
-			return nil, f.errorf(0, "array %q has %s, but %q has %d", p.name, count(a.rows, "row"), first, rows).
+			return nil, f.errorf(0, "array %q has %s, but %q has %d", p.name, plural.Count(a.rows, "row"), first, rows).
 				Hintf("choose one with array = %q, or several of one length with columns = [...]", first)
 		}
 		for i, field := range a.fields {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -59,7 +60,8 @@ func (f *file) parquet(content []byte) (t *table.Table, err error) {
 			if p.spare {
 				return nil, nil
 			}
-			return nil, f.errorf(0, "column %q holds lists or bytes, which a table cannot", p.name).Hintf("choose the others with columns = [...]")
+			return nil, f.errorf(0, "column %q holds lists or bytes, which a table cannot", p.name).
+				Hintf("choose the others with columns = [...]")
 		}
 		if c, err = parquetColumn(leaf, t, value, rows); err != nil {
 			return nil, f.damagedParquet(err)
@@ -122,7 +124,7 @@ func gather[T any](leaf leaf, rows int, missing T, convert func(parquet.Value) T
 		case errors.Is(err, io.EOF) && len(all) == rows:
 			return all, nil
 		case errors.Is(err, io.EOF) || err == nil && page.NumValues() > int64(rows-len(all)):
-			return nil, fmt.Errorf("a column does not have the %s that the file states", count(rows, "row"))
+			return nil, fmt.Errorf("a column does not have the %s that the file states", plural.Count(rows, "row"))
 		case err != nil:
 			return nil, err
 		case page.Dictionary() == nil:

@@ -48,7 +48,8 @@ func (f *file) pick(names []string, headerLine int, named bool) ([]pick, error) 
 			if find(name) == nil {
 				err := absent("columns", name)
 				if headerLine > 0 && len(f.Columns) == len(names) {
-					err.Hint += fmt.Sprintf("; to name the columns yourself, set header = 0, and start = %d if this line is not data", headerLine+1)
+					err.Hint += fmt.Sprintf("; to name the columns yourself, set header = 0, and start = %d if this line is not data",
+						headerLine+1)
 				}
 				return nil, err
 			}

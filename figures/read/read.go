@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -116,7 +117,7 @@ func (f *file) wrap(err error) error { return diag.Place{File: f.name}.Wrap(err)
 // noteSkipped notes that n things were skipped, if any were.
 func (f *file) noteSkipped(n int, thing string) {
 	if n > 0 {
-		f.notes = append(f.notes, "skipped "+count(n, thing))
+		f.notes = append(f.notes, "skipped "+plural.Count(n, thing))
 	}
 }
 
@@ -131,13 +132,6 @@ func (f *file) checkSize(rows, columns int) error {
 		return f.errorf(0, "the file has more than %d cells, the limit", MaxCells).Hintf("choose fewer with columns")
 	}
 	return nil
-}
-
-func count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprintf("%d %s", n, thing)
 }
 
 // show quotes a cell for a message, shortened if need be.

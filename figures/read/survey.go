@@ -1,6 +1,7 @@
 package read
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,8 +14,8 @@ import (
 const blockSize = 1 << 17
 
 // inBlocks runs job on consecutive ranges of n rows.
-func inBlocks(n int, job func(block, from, to int) error) error {
-	return parallel.Try((n+blockSize-1)/blockSize, func(i int) error { return job(i, i*blockSize, min(n, (i+1)*blockSize)) })
+func inBlocks(n int, job func(block, from, to int)) {
+	parallel.Each((n+blockSize-1)/blockSize, runtime.GOMAXPROCS(0), func(i int) { job(i, i*blockSize, min(n, (i+1)*blockSize)) })
 }
 
 // A survey counts what a column's cells look like.
@@ -41,7 +42,7 @@ func (f *file) survey(cells []string) *survey {
 		count int
 	}
 	blocks := make([]survey, len(cells)/blockSize+1)
-	_ = inBlocks(len(cells), func(block, from, to int) error {
+	inBlocks(len(cells), func(block, from, to int) {
 		known := map[string]*entry{}
 		var entries []*entry
 		flush := func() {
@@ -66,7 +67,6 @@ func (f *file) survey(cells []string) *survey {
 			e.count++
 		}
 		flush()
-		return nil
 	})
 	for _, b := range blocks[1:] {
 		blocks[0].merge(&b)

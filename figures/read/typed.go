@@ -116,7 +116,7 @@ func (r *rawColumn) convention(k kind, option, given string, choices []string) (
 func (r *rawColumn) convert(t table.Type, expected string, parse func(string) (table.Value, bool)) (*table.Column, error) {
 	c := sized(r.pick.name, t, len(r.texts))
 	bad := make([]int, len(r.texts)/blockSize+1) // each block's first, counted from 1
-	_ = inBlocks(len(r.texts), func(block, from, to int) error {
+	inBlocks(len(r.texts), func(block, from, to int) {
 		known := map[string]table.Value{} // dates are slow to read, and often repeat
 		for i := from; i < to; i++ {
 			v, ok := known[r.texts[i]]
@@ -138,7 +138,6 @@ func (r *rawColumn) convert(t table.Type, expected string, parse func(string) (t
 				c.Ints[i] = v.Int
 			}
 		}
-		return nil
 	})
 	for _, i := range bad {
 		if i > 0 {
@@ -153,7 +152,8 @@ func (r *rawColumn) misfit(i int, t table.Type, expected string) error {
 	case k == number && t == table.Number:
 		return r.errorAt(i, "has another decimal mark than the rest").Hintf(`write them alike, or set decimal to "." or ","`)
 	case k == date && t == table.Time:
-		return r.errorAt(i, "has its day, month and year in another order than the rest").Hintf(`write them alike, or set dates to "dmy", "mdy" or "ymd"`)
+		return r.errorAt(i, "has its day, month and year in another order than the rest").
+			Hintf(`write them alike, or set dates to "dmy", "mdy" or "ymd"`)
 	}
 	err := r.errorAt(i, "is not %s", expected).
 		Hintf("correct it, or set missing = [%s] if it stands for no value, or %s if the column is text", show(r.texts[i]), r.asText())

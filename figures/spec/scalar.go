@@ -11,6 +11,7 @@ import (
 
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -46,7 +47,7 @@ func (d *decoder) scalar(raw any, v reflect.Value, at diag.Place, tag reflect.St
 		return wrongType(raw, at, "true or false")
 	case kind == reflect.Bool:
 		v.SetBool(value.Int != 0)
-	case !value.Type.Numeric() || math.IsNaN(x) || math.IsInf(x, 0):
+	case !value.Type.Numeric() || !portable.Finite(x):
 		return wrongType(raw, at, "a number")
 	case outside(x, tag) != "":
 		return at.Errorf("%s must be %s, not %s", keyName(at), outside(x, tag), value)
@@ -114,35 +115,6 @@ func asText(raw any, at diag.Place, want string) (string, error) {
 		return "", wrongType(raw, at, want)
 	}
 	return text, checkEscapes(text, at)
-}
-
-const quoteHint = "put TeX and regular expressions in single quotes, where a backslash is just a backslash"
-
-// checkEscapes catches TeX in double quotes, where TOML silently turns the \b of "$\beta$" into a backspace.
-func checkEscapes(text string, at diag.Place) error {
-	const controls, letters = "\b\f\r\x1b\t\n", "bfretn"
-	afterN := []string{"u", "abla", "e", "eq", "eg", "i", "ot", "otin", "leq", "geq", "mid", "orm"} // otherwise a line break is meant
-	inMaths := false
-	for i := range len(text) {
-		inMaths = inMaths != (text[i] == '$')
-		which := strings.IndexByte(controls, text[i])
-		if which < 0 {
-			continue
-		}
-		rest := text[i+1:]
-		word := rest[:len(rest)-len(strings.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyz"))]
-		slip := true
-		switch text[i] {
-		case '\n':
-			slip = inMaths && slices.Contains(afterN, word)
-		case '\t':
-			slip = inMaths && word != "" || strings.HasPrefix(word, "ext")
-		}
-		if slip {
-			return at.Errorf(`in double quotes, the \%c of \%[1]c%s is a control character`, letters[which], word).Hintf(quoteHint)
-		}
-	}
-	return nil
 }
 
 func wrongType(raw any, at diag.Place, want string) error {

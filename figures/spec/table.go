@@ -42,8 +42,8 @@ type Table struct {
 	Tolerance float64     `toml:"tolerance" min:"0" max:"0.5" doc:"The relative difference that verify accepts as equivalent, for an ill-conditioned computation."`
 }
 
-// DefaultDigits is how many significant digits of a model's results are kept.
-const DefaultDigits = 8
+// defaultDigits is how many significant digits of a model's results are kept.
+const defaultDigits = 8
 
 // A Duration is a time limit.
 type Duration struct{ time.Duration }
@@ -106,7 +106,7 @@ func (t *Table) check() error {
 		}
 	}
 	if t.Digits == 0 {
-		t.Digits = DefaultDigits
+		t.Digits = defaultDigits
 	}
 	if t.Timeout.Duration == 0 {
 		t.Timeout.Duration = 24 * time.Hour

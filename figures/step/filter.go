@@ -1,8 +1,6 @@
 package step
 
-import (
-	"github.com/refig/refig/figures/table"
-)
+import "github.com/refig/refig/figures/table"
 
 func filter(r *run, t *table.Table) (*table.Table, error) {
 	if len(r.By) > 0 && !r.Filter.IsSummary() {
@@ -12,11 +10,7 @@ func filter(r *run, t *table.Table) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := r.Filter.PerRow(t, groups)
-	var rows []int
-	if err == nil {
-		rows, err = result.Rows()
-	}
+	rows, result, err := r.Filter.Filter(t, groups)
 	if err != nil {
 		return nil, r.At.Key("filter").Wrap(err)
 	}

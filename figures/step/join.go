@@ -85,7 +85,7 @@ func (r *run) joinKeys(t, other *table.Table) (keys, otherKeys []*table.Column, 
 		mistakes.Add(mistake)
 	}
 	for i, c := range keys {
-		if o := otherKeys[i]; c != nil && o != nil && c.Type != o.Type && (!c.Type.Numeric() || !o.Type.Numeric()) {
+		if o := otherKeys[i]; c != nil && o != nil && !c.Type.Mixes(o.Type) {
 			mistakes.Add(r.At.Key("on").Errorf("%s has type %s here, but %s in %s", c.Name, c.Type, o.Type, r.Join).
 				Hintf("derive one from the other with text(), number() or date()"))
 		}
@@ -107,7 +107,12 @@ func match(size, otherSize int, keys, otherKeys []*table.Column) (m matches) {
 		if a.Type != b.Type {
 			a, b = asIntegers(a), asIntegers(b)
 		}
-		both[i] = &table.Column{Type: a.Type, Floats: slices.Concat(a.Floats, b.Floats), Ints: slices.Concat(a.Ints, b.Ints), Texts: slices.Concat(a.Texts, b.Texts)}
+		both[i] = &table.Column{
+			Type:   a.Type,
+			Floats: slices.Concat(a.Floats, b.Floats),
+			Ints:   slices.Concat(a.Ints, b.Ints),
+			Texts:  slices.Concat(a.Texts, b.Texts),
+		}
 	}
 	labels := group.Label(size+otherSize, both...)
 	m.of, labels.Of = labels.Of[:size], labels.Of[size:]
@@ -140,7 +145,8 @@ func (r *run) pair(m matches, otherSize, columns int) (rows, otherRows []int, er
 		case len(found) == 0:
 			unmatched++
 		case len(found) > 1 && !r.Many:
-			return nil, nil, r.At.Key("join").Errorf("rows %d and %d of %s match the same row, which would be repeated", found[0]+1, found[1]+1, r.Join).
+			return nil, nil, r.At.Key("join").Errorf("rows %d and %d of %s match the same row, which would be repeated",
+				found[0]+1, found[1]+1, r.Join).
 				Hintf("list more columns in on, summarize %s first, or allow it with many = true", r.Join)
 		case !seen[g]:
 			seen[g], unused = true, unused-len(found)

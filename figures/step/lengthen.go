@@ -3,13 +3,13 @@ package step
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/plural"
+	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -39,7 +39,8 @@ func (s *Step) stacking() (pattern *regexp.Regexp, made []string, err error) {
 	case len(s.Name) == 0 && len(made) == 1:
 		made[0] = cmp.Or(made[0], "name")
 	case len(s.Name) > 0 || slices.Contains(made, ""):
-		return nil, nil, s.At.Key("lengthen").Errorf("name must list a column for each of %s in brackets, but lists %d", formula.Count(len(made), "group"), len(s.Name)).
+		return nil, nil, s.At.Key("lengthen").Errorf("name must list a column for each of %s in brackets, but lists %d",
+			plural.Count(len(made), "group"), len(s.Name)).
 			Hintf("a group that starts with (?: needs no name")
 	}
 	made = append(made, cmp.Or(s.Value, "value"))
@@ -64,7 +65,8 @@ func lengthen(r *run, t *table.Table) (*table.Table, error) {
 	r.note("lengthen", "left out %s ending in __MIN or __MAX", len(t.Columns)-len(rest.Columns)-len(wide), "column")
 	for _, name := range made {
 		if slices.Contains(rest.Names(), name) {
-			return nil, r.At.Key("lengthen").Errorf("lengthen would make a second column %q", name).Hintf("choose another with name or value")
+			return nil, r.At.Key("lengthen").Errorf("lengthen would make a second column %q", name).
+				Hintf("choose another with name or value")
 		}
 	}
 	labels, err := r.labels(wide, pattern, made[:len(made)-1])
@@ -125,7 +127,8 @@ func (r *run) labels(wide []*table.Column, pattern *regexp.Regexp, names []strin
 		}
 		key := fmt.Sprintf("%q", parts)
 		if owner, taken := owners[key]; taken {
-			return nil, r.At.Key("lengthen").Errorf("the columns %q and %q would both be labelled %s", owner, c.Name, strings.Join(parts, ", ")).
+			return nil, r.At.Key("lengthen").Errorf("the columns %q and %q would both be labelled %s",
+				owner, c.Name, strings.Join(parts, ", ")).
 				Hintf("narrow the pattern, or add a group that tells them apart")
 		}
 		owners[key] = c.Name
@@ -145,7 +148,7 @@ func typed(name string, texts []string) *table.Column {
 	integers, numbers, spelling := table.Integers(name, nil), table.Numbers(name, nil), map[float64]string{}
 	for _, text := range texts {
 		x, err := strconv.ParseFloat(text, 64)
-		if earlier, seen := spelling[x]; err != nil || math.IsNaN(x-x) || strings.ContainsAny(text, "_xX") || seen && earlier != text {
+		if earlier, seen := spelling[x]; err != nil || !portable.Finite(x) || strings.ContainsAny(text, "_xX") || seen && earlier != text {
 			return table.Texts(name, texts)
 		}
 		spelling[x] = text
@@ -171,7 +174,8 @@ func (r *run) stack(wide []*table.Column, name string) (*table.Column, error) {
 		case c.Type.Numeric() && common.Numeric():
 			common = table.Number
 		default:
-			return nil, r.At.Key("lengthen").Errorf("cannot stack %q, of type %s, with %q, of type %s", wide[0].Name, wide[0].Type, c.Name, c.Type)
+			return nil, r.At.Key("lengthen").Errorf("cannot stack %q, of type %s, with %q, of type %s",
+				wide[0].Name, wide[0].Type, c.Name, c.Type)
 		}
 	}
 	parts := make([]*table.Table, len(wide))

@@ -51,7 +51,7 @@ func show(t *table.Table) string {
 		cells := make([]string, c.Len())
 		for i := range cells {
 			v := c.Value(i)
-			v.Float = portable.Round(v.Float, formula.Digits)
+			v.Float = portable.Round(v.Float, table.ComputedDigits)
 			if cells[i] = v.String(); v.Missing() {
 				cells[i] = "_"
 			}

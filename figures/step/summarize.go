@@ -17,7 +17,8 @@ func summarize(r *run, t *table.Table) (*table.Table, error) {
 	out := table.New(keys...).Take(groups.First)
 	columns, err := r.define(t, "summarize", r.Summarize, func(name string, siblings []*table.Column) (formula.Result, error) {
 		if slices.Contains(out.Names(), name) {
-			return formula.Result{}, r.At.Key("summarize").Key(name).Errorf("%q is already a column in by", name).Hintf("give the summary another name")
+			return formula.Result{}, r.At.Key("summarize").Key(name).Errorf("%q is already a column in by", name).
+				Hintf("give the summary another name")
 		}
 		known := *groups
 		known.Summaries = siblings

@@ -64,7 +64,8 @@ func (a Axis) size() (int, error) {
 	case len(a.List) > 0:
 		return len(a.List), nil
 	case a.From == nil || a.To == nil:
-		return 0, a.At.Errorf("a sweep needs a list of values, or both from and to").Hintf("write [1, 2, 5] or { from = 1, to = 100, points = 20 }")
+		return 0, a.At.Errorf("a sweep needs a list of values, or both from and to").
+			Hintf("write [1, 2, 5] or { from = 1, to = 100, points = 20 }")
 	case a.Step != nil && a.Points != nil:
 		return 0, a.At.Key("points").Errorf("a sweep takes step or points, not both")
 	case a.Scale == "log" && a.Points == nil:
@@ -114,7 +115,8 @@ func (a Axis) Column(name string, want table.Type, digits int) (*table.Column, e
 	}
 	for i, x := range values {
 		if values[i] = portable.Round(x, digits); i > 0 && values[i] == values[i-1] {
-			return nil, a.At.Errorf("the sweep of %s repeats %v at %d significant digits", name, values[i], digits).Hintf("use fewer points, or raise digits")
+			return nil, a.At.Errorf("the sweep of %s repeats %v at %d significant digits", name, values[i], digits).
+				Hintf("use fewer points, or raise digits")
 		}
 	}
 	return table.Numbers(name, values), nil

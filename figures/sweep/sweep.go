@@ -117,7 +117,8 @@ func Join(points, rows *table.Table, counts []int) (*table.Table, error) {
 		}
 		for row := range owners {
 			if got, given := column.Value(row), joined.Columns[i].Value(row); got.String() != given.String() {
-				return nil, fmt.Errorf("%s is swept, but the result has a column of that name that holds %s where the sweep gave %s", column.Name, got, given)
+				return nil, fmt.Errorf("%s is swept, but the result has a column of that name that holds %s where the sweep gave %s",
+					column.Name, got, given)
 			}
 		}
 	}

@@ -1,6 +1,9 @@
 package table
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Column is a named list of values of one type, held in the one slice that suits the type.
 // Tables share columns, so a column is never changed once it is in a table.
@@ -14,6 +17,9 @@ type Column struct {
 	// Computed marks numbers that a step calculated. They are rounded on entering a sidecar.
 	Computed bool
 }
+
+// ComputedDigits is how many significant digits of a computed number are shown, in a sidecar or as text.
+const ComputedDigits = 12
 
 // Numbers returns a column of floats.
 func Numbers(name string, values []float64) *Column {
@@ -101,4 +107,26 @@ func (c *Column) Renamed(name string) *Column {
 	renamed := *c
 	renamed.Name = name
 	return &renamed
+}
+
+// Blank reports whether every cell is missing.
+func (c *Column) Blank() bool {
+	for i := range c.Len() {
+		if !c.Value(i).Missing() {
+			return false
+		}
+	}
+	return true
+}
+
+// Grow makes room to append so many rows.
+func (c *Column) Grow(rows int) {
+	switch c.Type {
+	case Number:
+		c.Floats = slices.Grow(c.Floats, rows)
+	case Text:
+		c.Texts = slices.Grow(c.Texts, rows)
+	default:
+		c.Ints = slices.Grow(c.Ints, rows)
+	}
 }

@@ -21,6 +21,9 @@ const (
 // Numeric reports whether t is Number or Integer.
 func (t Type) Numeric() bool { return t == Number || t == Integer }
 
+// Mixes reports whether values of the two types can be compared, or share a column.
+func (t Type) Mixes(other Type) bool { return t == other || t.Numeric() && other.Numeric() }
+
 // MissingInt marks a missing Integer, Bool or Time. A missing Number is NaN, and missing Text is empty.
 const MissingInt = math.MinInt64
 

@@ -77,14 +77,7 @@ func decodeRows(content []byte, headings []Heading, headed bool) (*table.Table, 
 	t, most := &table.Table{}, min(bytes.Count(content, []byte{'\n'}), len(content)/len(headings))
 	for _, h := range headings {
 		c := &table.Column{Name: h.Name, Type: h.Type}
-		switch h.Type {
-		case table.Number:
-			c.Floats = make([]float64, 0, most)
-		case table.Text:
-			c.Texts = make([]string, 0, most)
-		default:
-			c.Ints = make([]int64, 0, most)
-		}
+		c.Grow(most)
 		t.Columns = append(t.Columns, c)
 	}
 	for row := 1; ; row++ {
@@ -119,13 +112,6 @@ func checkHeader(reader *csv.Reader, headings []Heading) error {
 		}
 	}
 	return nil
-}
-
-func unguard(cell string) string {
-	if guarded(cell) {
-		return strings.TrimPrefix(cell, "'")
-	}
-	return cell
 }
 
 func parse(cell string, t table.Type) (v table.Value, ok bool) {

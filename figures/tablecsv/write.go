@@ -6,6 +6,7 @@ package tablecsv
 import (
 	"bytes"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -13,9 +14,6 @@ import (
 	"github.com/refig/refig/figures/portable"
 	"github.com/refig/refig/figures/table"
 )
-
-// Digits is how many significant digits of a number that a step computed are published.
-const Digits = 12
 
 // Published returns t as it is after a trip through Encode and Decode.
 func Published(t *table.Table) *table.Table {
@@ -26,7 +24,7 @@ func Published(t *table.Table) *table.Table {
 			values := make([]float64, len(c.Floats))
 			for i, x := range c.Floats {
 				if c.Computed {
-					x = portable.Round(x, Digits)
+					x = portable.Round(x, table.ComputedDigits)
 				}
 				if x != 0 { // −0 is written 0
 					values[i] = x
@@ -56,10 +54,9 @@ func Encode(t *table.Table) []byte {
 	const header = -1
 	rows := max(1, blockCells/max(1, len(t.Columns)))
 	blocks := make([][]byte, t.Len()/rows+1)
-	_ = parallel.Try(len(blocks), func(i int) error {
+	parallel.Each(len(blocks), runtime.GOMAXPROCS(0), func(i int) {
 		from := header + i*rows
 		blocks[i] = encodeRows(t, from, min(from+rows, t.Len()))
-		return nil
 	})
 	return bytes.Join(blocks, nil)
 }
@@ -92,20 +89,6 @@ func encodeRows(t *table.Table, from, to int) []byte {
 	return b
 }
 
-// guarded reports whether text is written behind an apostrophe: it would run as a formula
-// in a spreadsheet, or would be mistaken for text that was guarded for that reason.
-func guarded(text string) bool {
-	text = strings.TrimLeft(text, "' ")
-	return text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0
-}
-
-func guard(text string) string {
-	if guarded(text) {
-		return "'" + text
-	}
-	return text
-}
-
 func appendText(b []byte, text string) []byte {
 	text = guard(text)
 	if !strings.ContainsAny(text, ",\"\r\n;\t") { // some spreadsheets split at the last two
@@ -113,3 +96,6 @@ func appendText(b []byte, text string) []byte {
 	}
 	return append(append(append(b, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
 }
+
+// Digits is [table.ComputedDigits].
+const Digits = table.ComputedDigits

@@ -71,10 +71,7 @@ func newTrial(m *model.Model, config string, input *table.Table) (*trial, error)
 }
 
 func (t *trial) repeatEveryWay() error {
-	forward := make([]int, t.call.Len())
-	for i := range forward {
-		forward[i] = i
-	}
+	forward := table.Rows(t.call.Len())
 	if err := t.repeat("on a second run", forward); err != nil {
 		return err
 	}

@@ -48,7 +48,8 @@ func FromData(s []float64, z mat.Matrix) (*Draw, error) {
 	for i := range factor {
 		factor[i] = slices.Clone(lq.RawRowView(i)[:i+1])
 		if math.Abs(factor[i][i]) < minIndependence*math.Sqrt(energy[i]) {
-			return nil, model.Errorf("input", "the nuisance of example %d of the input repeats or combines earlier ones, so W has no inverse", i+1)
+			return nil, model.Errorf("input", "the nuisance of example %d of the input repeats or combines earlier ones, so W has no inverse",
+				i+1)
 		}
 	}
 	return newDraw(d0, slices.Clone(s), energy, factor), nil

@@ -44,7 +44,8 @@ func measurements(t *table.Table) ([]Measurement, error) {
 	for _, name := range append(required, "validation_sd", "holdout_se") {
 		c := t.Column(name)
 		if c == nil || !c.Type.Numeric() && !c.Blank() {
-			return nil, model.Errorf("input", "the input has no numeric column %q; it must be a table of learning.curve, swept over n", name)
+			return nil, model.Errorf("input", "the input has no numeric column %q; it must be a table of learning.curve, swept over n",
+				name)
 		}
 		columns[name] = c.AsFloats()
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/models/lstsq"
 	"github.com/refig/refig/figures/random"
+	"github.com/refig/refig/figures/table"
 )
 
 // A Split divides the rows into a holdout, which is the same at every size, and a pool from which n are drawn to fit.
@@ -25,18 +26,17 @@ func (s Split) divide(data lstsq.Data) (pool, holdout []int, err error) {
 	case len(data.Features) == 0:
 		return nil, nil, model.Errorf("features", "there are no features")
 	case size < 1:
-		return nil, nil, model.Errorf("holdout", "holdout = %d leaves nothing to train on: the input has %d complete rows", s.Holdout, count)
+		return nil, nil, model.Errorf("holdout", "holdout = %d leaves nothing to train on: the input has %d complete rows",
+			s.Holdout, count)
 	case s.N > size:
-		return nil, nil, model.Errorf("n", "n must be at most %d, not %d: the input has %d complete rows, and holdout takes %d", size, s.N, count, s.Holdout)
+		return nil, nil, model.Errorf("n", "n must be at most %d, not %d: the input has %d complete rows, and holdout takes %d",
+			size, s.N, count, s.Holdout)
 	}
 	var rows []int
 	if s.Shuffle {
 		rows = random.New(s.Seed).Permutation(count)
 	} else {
-		rows = make([]int, count)
-		for i := range rows {
-			rows[i] = i
-		}
+		rows = table.Rows(count)
 	}
 	return rows[:size], rows[size:], nil
 }

@@ -48,7 +48,8 @@ func (d Data) Check() error {
 		largest := 0.0
 		for i, x := range c.Values {
 			if x = math.Abs(x); !(x <= MaxMagnitude) {
-				return model.Errorf("input", "column %q is %g in row %d; a fit needs numbers within ±%g", c.Name, c.Values[i], i+1, MaxMagnitude)
+				return model.Errorf("input", "column %q is %g in row %d; a fit needs numbers within ±%g",
+					c.Name, c.Values[i], i+1, MaxMagnitude)
 			} else if x > largest {
 				largest = x
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/refig/refig/figures/models/vector"
 	"github.com/refig/refig/figures/random"
+	"github.com/refig/refig/figures/table"
 )
 
 func gaussian(stream *random.Stream, count, length int) [][]float64 {
@@ -20,14 +21,6 @@ func gaussian(stream *random.Stream, count, length int) [][]float64 {
 		}
 	}
 	return columns
-}
-
-func upTo(n int) []int {
-	rows := make([]int, n)
-	for i := range rows {
-		rows[i] = i
-	}
-	return rows
 }
 
 // bySVD solves the same problem as Solve, from the singular values of the centred features.
@@ -127,7 +120,7 @@ func TestIllConditionedFitsStayAccurate(t *testing.T) {
 			columns[2][i] *= 1e12
 		}
 		want := exactly(columns[:4], columns[4])
-		_, quick := NewProblem(columns[:4], columns[4], false).Solve(upTo(40), 0).Coefficients()
+		_, quick := NewProblem(columns[:4], columns[4], false).Solve(table.Rows(40), 0).Coefficients()
 		design, err := Factor(columns[:4])
 		if err != nil {
 			t.Fatal(err)
@@ -149,7 +142,7 @@ func TestUnitsOffsetsAndCopiesChangeNoError(t *testing.T) {
 	for i := range columns[0] {
 		columns[0][i] = math.Round(100 * columns[0][i])
 	}
-	rows := upTo(200)
+	rows := table.Rows(200)
 	want := NewProblem(columns[:3], columns[3], true).Solve(rows[:100], 0).MeanSquare(rows[100:], nil)
 	changed := matrix(6, 200)
 	for i := range rows {

@@ -47,7 +47,8 @@ func Fit(data lstsq.Data, a FitParams) ([]Term, error) {
 	}
 	spare := len(y) - len(terms.Features)
 	if spare < 0 {
-		return nil, model.Errorf("features", "the input has %d complete rows, too few to estimate %d terms; list fewer features", len(y), len(terms.Features))
+		return nil, model.Errorf("features", "the input has %d complete rows, too few to estimate %d terms; list fewer features",
+			len(y), len(terms.Features))
 	}
 	design, err := lstsq.Factor(terms.Columns())
 	if err != nil {
@@ -99,7 +100,8 @@ func explain(err error, terms []lstsq.Column, intercept bool) error {
 	} else if intercept && slices.Equal(dependence.On, []int{0}) {
 		cause = "is constant, like the intercept"
 	}
-	return model.Errorf("features", "%q %s, so it has no estimate of its own; leave it out of features", terms[dependence.Column].Name, cause)
+	return model.Errorf("features", "%q %s, so it has no estimate of its own; leave it out of features",
+		terms[dependence.Column].Name, cause)
 }
 
 type fitInputParams struct {

@@ -8,10 +8,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/refig/refig/figures/models/internal/expect"
 	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/random"
-
-	"github.com/refig/refig/figures/models/internal/expect"
 )
 
 var quartiles = []float64{0.25, 0.5, 0.75}

@@ -15,7 +15,8 @@ func (p ModesParams) Validate() error {
 		return model.Errorf("factors", "factors must have from 1 to n (%d) values, not %d", p.N, len(p.Factors))
 	}
 	if given := len(p.Coefficients); given != 1 && given != len(p.Factors) {
-		return model.Errorf("coefficients", "coefficients must have one value, or one for each of the %d factors, not %d", len(p.Factors), given)
+		return model.Errorf("coefficients", "coefficients must have one value, or one for each of the %d factors, not %d",
+			len(p.Factors), given)
 	}
 	return nil
 }

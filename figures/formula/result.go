@@ -1,0 +1,34 @@
+package formula
+
+import "github.com/refig/refig/figures/table"
+
+// A Result is what a formula gave.
+type Result struct {
+	Column  *table.Column // named by the formula's text, unless that is a bare column
+	Skipped int           // the rows that a summary left out for a missing value
+}
+
+// Missing returns how many of the result's values are missing.
+func (r Result) Missing() int {
+	count := 0
+	operand{Column: r.Column}.eachMissing(r.Column.Len(), func(int) { count++ })
+	return count
+}
+
+// rows returns the rows where the result, which must be a condition, is true.
+func (r Result) rows() ([]int, error) {
+	if r.Column.Type != table.Bool {
+		return nil, errorf("%s is %s, not a condition", r.Column.Name, describe(r.Column.Type)).
+			Hintf("compare it with something, as in x > 0")
+	}
+	count := 0
+	for _, truth := range r.Column.Ints {
+		count += int(truth & 1)
+	}
+	rows, n := make([]int, count+1), 0
+	for row, truth := range r.Column.Ints { // with no branch for the data to mispredict
+		rows[n] = row
+		n += int(truth & 1)
+	}
+	return rows[:count], nil
+}

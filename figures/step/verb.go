@@ -1,0 +1,75 @@
+package step
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/table"
+)
+
+// A verb is what a step does.
+type verb struct {
+	name    string
+	options []string
+	check   func(s *Step) error // finds the mistakes that need no table; may be nil
+	apply   func(r *run, t *table.Table) (*table.Table, error)
+	need    func(s *Step, after needs) needs
+}
+
+var verbs = []verb{
+	{"filter", []string{"by"}, nil, filter, filterNeeds},
+	{"derive", []string{"by"}, nil, derive, deriveNeeds},
+	{"summarize", []string{"by"}, nil, summarize, summarizeNeeds},
+	{"sort", nil, nil, sortRows, sortNeeds},
+	{"lengthen", []string{"name", "value"}, checkLengthen, lengthen, func(*Step, needs) needs { return nil }},
+	{"join", []string{"on", "to", "how", "many", "prefix"}, checkJoin, join, joinNeeds},
+	{"smooth", []string{"by", "name", "window", "trailing", "weight", "along"}, checkSmooth, smooth, smoothNeeds},
+}
+
+// keys returns the keys that s sets, verbs first.
+func (s *Step) keys() []string {
+	var keys []string
+	for _, key := range []struct {
+		name string
+		set  bool
+	}{
+		{"filter", s.Filter != nil}, {"derive", len(s.Derive) > 0}, {"summarize", len(s.Summarize) > 0},
+		{"sort", len(s.Sort) > 0}, {"lengthen", len(s.Lengthen) > 0}, {"join", s.Join != ""}, {"smooth", len(s.Smooth) > 0},
+		{"by", len(s.By) > 0}, {"name", len(s.Name) > 0}, {"value", s.Value != ""}, {"on", len(s.On) > 0},
+		{"to", len(s.To) > 0}, {"how", s.How != ""}, {"many", s.Many}, {"prefix", s.Prefix != ""},
+		{"window", s.Window != 0}, {"trailing", s.Trailing}, {"weight", s.Weight != nil}, {"along", s.Along != ""},
+	} {
+		if key.set {
+			keys = append(keys, key.name)
+		}
+	}
+	return keys
+}
+
+// verb returns what s does, or the mistakes in its own keys.
+func (s *Step) verb() (verb, error) {
+	names := make([]string, len(verbs))
+	for i, v := range verbs {
+		names[i] = v.name
+	}
+	keys := s.keys()
+	if len(keys) == 0 || !slices.Contains(names, keys[0]) {
+		return verb{}, s.At.Errorf("this step does nothing").Hintf("give it one of %s", strings.Join(names, ", "))
+	}
+	v := verbs[slices.Index(names, keys[0])]
+	var mistakes diag.List
+	for _, key := range keys[1:] {
+		if slices.Contains(names, key) {
+			return v, s.At.Key(key).Errorf("this step has both %s and %s", v.name, key).
+				Hintf("give each a step of its own, in the order that they should run")
+		}
+		if !slices.Contains(v.options, key) {
+			mistakes.Add(s.At.Key(key).Errorf("%s takes no %s", v.name, key).Suggest(key, v.options))
+		}
+	}
+	if v.check != nil {
+		mistakes.Add(v.check(s))
+	}
+	return v, mistakes.Err()
+}
