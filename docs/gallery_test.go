@@ -24,7 +24,8 @@ func TestGallery(t *testing.T) {
 	shown := map[string]bool{"linear": true}
 	fill(t, "gallery.md", func(name string) string {
 		shown[name] = true
-		picture, kept := []byte(read(t, filepath.Join(dir, "out", name+".svg"))), "gallery/"+name+".svg"
+		picture := []byte(read(t, filepath.Join(dir, "out", name+".svg")))
+		kept := "gallery/" + name + ".svg"
 		if old, _ := os.ReadFile(kept); !canvas.Same("svg", old, picture) && *update {
 			must(t, os.WriteFile(kept, picture, 0o666))
 		} else if !canvas.Same("svg", old, picture) {

@@ -51,7 +51,11 @@ func follow(t *testing.T, page string, needs ...string) *reader {
 	r := newReader(t)
 	keep(t, page, block.ReplaceAllStringFunc(read(t, page), func(text string) string {
 		match := block.FindStringSubmatch(text)
-		opening, verb, name, language, body := match[1], match[2], filepath.Join(r.dir, match[3]), match[4], match[5]
+		opening := match[1]
+		verb := match[2]
+		name := filepath.Join(r.dir, match[3])
+		language := match[4]
+		body := match[5]
 		switch {
 		case verb == "Save":
 			must(t, os.WriteFile(name, []byte(body), 0o666))
