@@ -2,53 +2,20 @@ package pipeline
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/refig/refig/figures/step"
 	"github.com/refig/refig/figures/table"
-	"github.com/refig/refig/figures/tablecsv"
 	"github.com/refig/refig/pipeline/cache"
 	"github.com/refig/refig/pipeline/manifest"
 	"github.com/refig/refig/pipeline/sidecar"
 )
 
-// recorded is what all the sound records know, by key. With it the sidecars
-// serve as a cache in a fresh clone, even after a figure or a table is renamed.
-type recorded struct {
-	tables   map[manifest.Key]sidecar.Table
-	sidecars map[manifest.Hash][]sidecar.Sidecar // by the hash of their table
-}
-
-func (r *run) indexRecords() recorded {
-	known := recorded{map[manifest.Key]sidecar.Table{}, map[manifest.Hash][]sidecar.Sidecar{}}
-	for _, name := range slices.Sorted(maps.Keys(r.out.Records)) {
-		if record := r.out.Records[name]; !record.Damaged && r.mode != verifying {
-			for _, t := range record.Tables {
-				known.tables[t.Key] = t
-			}
-			for _, s := range record.Sidecars {
-				hash := record.Tables[s.Table].Hash
-				known.sidecars[hash] = append(known.sidecars[hash], s)
-			}
-		}
-	}
-	return known
-}
-
 // finished is a table with its entry for the record.
 type finished struct {
 	entry sidecar.Table
 	rows  *table.Table
-}
-
-// An activity says whether a table was computed in this run.
-type activity struct {
-	sync.Mutex
-	computed bool
-	shared   *node // the table whose identical source served this one too
 }
 
 // entry returns a table's entry for the record, computing the table only if no record knows it.
@@ -62,7 +29,8 @@ func (r *run) entry(n *node) (entry sidecar.Table, err error) {
 		entry = other
 	} else {
 		made, err := n.made()
-		if entry = made.entry; err != nil {
+		entry = made.entry
+		if err != nil {
 			return entry, err
 		}
 	}
@@ -87,16 +55,13 @@ func (r *run) work(n *node) (sidecar.Work, error) {
 	return sidecar.WorkOf(inputs), nil
 }
 
-// rows returns a table's rows: from a sidecar if one has them exactly, else from the cache, else computed.
+// rows returns a table's rows: from the cache, else from a sidecar that has them exactly, else computed.
 func (r *run) rows(n *node) (*table.Table, error) {
 	entry, err := n.entry()
 	if err != nil {
 		return nil, err
 	}
-	n.ran.Lock()
-	computed := n.ran.computed
-	n.ran.Unlock()
-	if !computed {
+	if !n.computed.Load() {
 		if rows := r.stored(entry); rows != nil {
 			return rows, nil
 		}
@@ -107,31 +72,6 @@ func (r *run) rows(n *node) (*table.Table, error) {
 			Hintf("seed what is random in it; refig build --force takes the new rows")
 	}
 	return made.rows, err
-}
-
-// stored returns the rows of a known table without computing them, or nil.
-func (r *run) stored(entry sidecar.Table) *table.Table {
-	if cached, ok := r.cached(entry.Work); ok && cached.entry.Hash == entry.Hash {
-		return cached.rows
-	}
-	for _, s := range r.known().sidecars[entry.Hash] {
-		if s.Holds == sidecar.Whole {
-			if content, err := r.out.Load(s.File); err == nil {
-				if rows, err := tablecsv.Decode(content, s.Columns); err == nil && hashOf(rows) == entry.Hash {
-					return rows
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (r *run) cached(w sidecar.Work) (finished, bool) {
-	d := cache.Decoder{Bytes: r.pool.Cache.Table(w.Key)}
-	entry := sidecar.Table{Work: w, Hash: manifest.Hash(d.Text()), Notes: d.Texts()}
-	rows := d.Table()
-	entry.Rows = rows.Len()
-	return finished{entry, rows}, !d.Failed
 }
 
 // make takes a table from the cache or computes it.
@@ -165,11 +105,8 @@ func (r *run) make(n *node) (finished, error) {
 		_ = r.pool.Cache.PutTable(w.Key, append(head.Bytes, body.Bytes...)) // without a cache the next run is only slower
 		return nil
 	})
-	n.ran.Lock()
-	defer n.ran.Unlock()
-	if n.ran.computed = err == nil && (source.ran || len(n.Steps) > 0); len(n.Steps) == 0 {
-		n.ran.shared = source.by
-	}
+	n.borrowed.Store(len(n.Steps) == 0 && source.by != nil && source.by != n)
+	n.computed.Store(err == nil && (source.ran || len(n.Steps) > 0))
 	return made, err
 }
 
@@ -193,11 +130,9 @@ func (n *node) joined(get func(*node) (*table.Table, error)) (map[string]*table.
 func (f *figure) computed(inRun func(*figure) bool) []string {
 	names := []string{}
 	for _, n := range upstream(f.nodes...) {
-		n.ran.Lock()
-		if n.ran.computed && (n.ran.shared == nil || n.ran.shared == n) && (n.fig == f || !inRun(n.fig)) {
+		if n.computed.Load() && !n.borrowed.Load() && (n.fig == f || !inRun(n.fig)) {
 			names = append(names, n.nameIn(f))
 		}
-		n.ran.Unlock()
 	}
 	slices.Sort(names)
 	return names

@@ -86,7 +86,8 @@ func (r *run) listFiles(n *node, s *survey, at diag.Place, pattern string) error
 		return r.missingFile(at, pattern)
 	}
 	if all := len(names); n.File != "" { // a command may need a file under each of its names
-		if names = r.disk.Distinct(names); len(names) < all {
+		names = r.disk.Distinct(names)
+		if len(names) < all {
 			s.source[aliasesLabel] = formula.Count(all-len(names), "name")
 		}
 	}
@@ -103,10 +104,11 @@ func (r *run) listFiles(n *node, s *survey, at diag.Place, pattern string) error
 		if n.File != "" {
 			hash = file.Text
 		}
-		s.files, hashes[manifest.File+withoutFolders(name)] = append(s.files, file), string(hash)
+		s.files = append(s.files, file)
+		hashes[manifest.File+manifest.WithoutFolders(name)] = string(hash)
 	}
 	if n.Private && len(names) > 0 && names[0] != path.Clean(filepath.ToSlash(pattern)) { // the names are private too
-		hashes = manifest.Inputs{manifest.File + withoutFolders(pattern): string(hashes.Key())}
+		hashes = manifest.Inputs{manifest.File + manifest.WithoutFolders(pattern): string(hashes.Key())}
 	}
 	maps.Copy(s.source, hashes)
 	return at.Wrap(err)
@@ -139,5 +141,6 @@ func (r *run) missingFile(at diag.Place, pattern string) error {
 	if near := diag.Nearest(base, names); near != "" {
 		return at.Errorf("there is no file %s", pattern).Hintf("did you mean %q?", dir+near)
 	}
-	return at.Errorf("there is no file %s", pattern).Hintf("paths start at the project's root; mark a file that checkouts lack with private = true")
+	return at.Errorf("there is no file %s", pattern).
+		Hintf("paths start at the project's root; mark a file that checkouts lack with private = true")
 }

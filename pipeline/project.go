@@ -4,6 +4,9 @@
 // Each stage lists its inputs; the list's hash is the stage's key, and a stage runs only
 // if no record or cache knows that key. The inputs hold the content hashes of the stages
 // before, so a table that is recomputed but unchanged makes nothing else stale.
+//
+// Each method of [Project] begins a run (run.go), which is its view of the folder. docs/architecture.md
+// lists the passes that a run makes, and the files of each.
 package pipeline
 
 import (

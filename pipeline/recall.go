@@ -15,6 +15,7 @@ import (
 // memoryEntry is where .refig keeps what the last run saw: the hashes of files and, if all was fresh, its report.
 const memoryEntry = "memory"
 
+// binary is the running program's signature, or nothing if it has none.
 var binary = sync.OnceValue(func() string {
 	path, _ := os.Executable() // with no path there is no signature
 	return disk.Signature(path)
@@ -33,8 +34,9 @@ func (r *run) recall(names []string) *Report {
 	d := cache.Decoder{Bytes: r.local.Get(memoryEntry)}
 	identity, encoded := d.Text(), d.Field()
 	hooked := r.disk.Looking != nil || r.opened != nil // only a whole run calls them
+	sameQuestion := len(names) == 0 && !r.force && !hooked && identity == r.identity()
 	var report Report
-	if len(names) > 0 || r.force || hooked || len(encoded) == 0 || identity != r.identity() || !r.disk.Unchanged(d.Bytes) || json.Unmarshal(encoded, &report) != nil {
+	if !sameQuestion || len(encoded) == 0 || !r.disk.Unchanged(d.Bytes) || json.Unmarshal(encoded, &report) != nil {
 		r.disk.Recall(d.Bytes)
 		return nil
 	}
@@ -44,13 +46,15 @@ func (r *run) recall(names []string) *Report {
 	return &report
 }
 
+// remember stores what this run saw, for recall.
 func (r *run) remember(names []string, report *Report) {
 	var encoded []byte
+	allFresh := len(names) == 0 && len(report.Rescued) == 0 && !report.Has(func(s State) bool { return s != Fresh })
 	// What needed trust may have a version to probe, or lose its grant.
-	if len(names) == 0 && r.identity() != "" && !r.trustUsed.Load() && len(report.Rescued) == 0 && !report.Has(func(s State) bool { return s != Fresh }) {
+	if allFresh && r.identity() != "" && !r.trustUsed.Load() {
 		encoded, _ = json.Marshal(report) // it holds nothing that cannot be encoded
 	}
-	r.rememberCode()
+	r.code.Save()
 	var e cache.Encoder
 	e.Text(r.identity())
 	e.Text(string(encoded))

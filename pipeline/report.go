@@ -23,6 +23,12 @@ const (
 	Failed  State = "failed" // an error, or a false claim
 )
 
+// The states of a shard, besides Fresh and Failed.
+const (
+	Cached  State = "cached"  // a build would compute no point
+	Partial State = "partial" // some points are left to other shards
+)
+
 // The verdicts of verify, from best to worst.
 const (
 	Identical  State = "identical"
@@ -86,6 +92,11 @@ func (r *Report) Has(match func(State) bool) bool {
 
 // OK reports whether all is well.
 func (r *Report) OK() bool { return !r.Has(func(s State) bool { return !s.Good() }) }
+
+// Outdated reports whether a check found something that a build would mend. An error or a false claim is not that.
+func (r *Report) Outdated() bool {
+	return r.Has(func(s State) bool { return !s.Good() && s != Failed })
+}
 
 // Errors returns the errors of all the figures.
 func (r *Report) Errors() diag.List {

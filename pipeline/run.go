@@ -6,17 +6,15 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/figures/spec"
+	"github.com/refig/refig/pipeline/batch"
 	"github.com/refig/refig/pipeline/cache"
 	"github.com/refig/refig/pipeline/disk"
 	"github.com/refig/refig/pipeline/manifest"
@@ -42,10 +40,11 @@ type run struct {
 	mode  mode
 	force bool
 
-	shard   *shard  // set if the run computes only a share of each sweep
-	cluster Cluster // set if sweeps are sent to one
+	shard   *shard        // set if the run computes only a share of each sweep
+	cluster batch.Cluster // set if sweeps are sent to one
 
-	opened func(out string)
+	opened func(out string) // these two are as in BuildOptions
+	shelf  *sidecar.Shelf
 
 	disk     *disk.Root
 	local    *cache.Cache // .refig, which also remembers what the last run saw
@@ -65,7 +64,7 @@ type run struct {
 	known      func() recorded
 	fonts      func() (manifest.Inputs, error)
 	sources    memo[manifest.Key, sourced]
-	code       codebook
+	code       *cache.Codebook
 	inputFiles memo[string, *inputFile]
 	probes     memo[manifest.Key, string]
 	locators   memo[string, *spec.Locator]
@@ -81,6 +80,7 @@ func (p *Project) begin(ctx context.Context, m mode) *run {
 	if m != verifying && r.disk.Confine(cache.Folder) == nil {
 		r.local, _ = cache.Open(r.disk.Path(cache.Folder)) // a read-only checkout does without
 	}
+	r.code = r.local.Codebook(binary())
 	r.pool = work.NewPool(p.options.Workers, r.local)
 	return r
 }
@@ -100,7 +100,8 @@ func (r *run) open() (err error) {
 			return fmt.Errorf("cannot use the cache: %w", err)
 		}
 	}
-	r.pool.Force, r.pool.Unstored = r.force, func(err error) { r.notice("%v; an interrupted sweep will start afresh", err) }
+	r.pool.Force = r.force
+	r.pool.Unstored = func(err error) { r.notice("%v; an interrupted sweep will start afresh", err) }
 	if r.mode != looking {
 		r.pool.Cache.Tidy()
 	}
@@ -117,9 +118,10 @@ func (r *run) open() (err error) {
 		r.opened(r.disk.Path(r.settings.Out))
 	}
 	if info, err := os.Stat(r.disk.Path(r.settings.Out)); err == nil && !info.IsDir() {
-		return diag.Place{File: r.settings.Out}.Errorf("this must be a folder, for the results").Hintf("move it away, or name another as out in refig.toml")
+		return diag.Place{File: r.settings.Out}.Errorf("this must be a folder, for the results").
+			Hintf("move it away, or name another as out in refig.toml")
 	}
-	r.out, err = sidecar.Scan(r.disk, r.settings.Out)
+	r.out, err = sidecar.Scan(r.disk, r.settings.Out, r.shelf)
 	return err
 }
 
@@ -138,70 +140,6 @@ func (r *run) readInside(name string) ([]byte, error) {
 	return r.disk.Read(name)
 }
 
-const lockFile = "out.lock"
-
-// acquire waits for the lock on out/: alone to publish, or shared to read. Its file is not in out/, which is committed.
-func (r *run) acquire() error {
-	name := filepath.Join(cache.Folder, lockFile)
-	if r.mode == computing {
-		return nil
-	}
-	err := r.disk.Confine(name)
-	if _, absent := os.Stat(r.disk.Path(cache.Folder)); r.mode != building && (err != nil || absent != nil) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	r.lock = flock.New(r.disk.Path(name), flock.SetPermissions(0o666))
-	try := r.lock.TryRLock
-	if r.mode == building {
-		try = r.lock.TryLock
-	}
-	for waited := false; ; waited = true {
-		locked, err := try()
-		if err != nil && r.mode == building {
-			return fmt.Errorf("cannot lock out/: %w", err)
-		}
-		if locked || err != nil { // where no one can write, a reader needs no lock
-			return nil
-		}
-		if !waited && r.options.Events.Waiting != nil {
-			r.options.Events.Waiting()
-		}
-		select {
-		case <-r.ctx.Done():
-			return r.ctx.Err()
-		case <-time.After(20 * time.Millisecond):
-		}
-	}
-}
-
-// locate returns the mistakes in err, with the lines of those that are in configs.
-func (r *run) locate(err error) diag.List {
-	var located diag.List
-	for _, e := range diag.All(err) {
-		placed := *e
-		if strings.EqualFold(filepath.Ext(e.File), ".toml") {
-			locator, _ := r.locators.do(e.File, func() (*spec.Locator, error) {
-				content, _ := r.readInside(e.File) // then there is no line to show
-				return spec.NewLocator(content), nil
-			})
-			locator.Locate(&placed)
-		}
-		located.Add(&placed)
-	}
-	return located
-}
-
-// explain returns an error that ended a run as users should see it.
-func (r *run) explain(err error) error {
-	if err == nil || r.ctx.Err() != nil {
-		return r.ctx.Err()
-	}
-	return r.locate(err).Sorted()
-}
-
 // each calls f for every index below n, a few more at once than there are workers, since some will be waiting.
 func (r *run) each(n int, f func(i int)) {
 	workers := 4 * r.options.Workers
@@ -215,18 +153,22 @@ func (r *run) each(n int, f func(i int)) {
 	})
 }
 
-// contain calls f, and returns a panic as a mistake at a place, so that it fails one figure and not the run.
-func contain(at diag.Place, f func() error) (err error) {
-	if caught := parallel.Catch(func() { err = f() }); caught != nil {
-		return at.Errorf("refig failed here by a fault of its own: %v", caught).Hintf("please report it, with this message and the config")
-	}
-	return err
-}
-
 // A memo runs a function once for each key.
 type memo[K comparable, V any] struct{ calls sync.Map }
 
 func (m *memo[K, V]) do(key K, f func() (V, error)) (V, error) {
 	call, _ := m.calls.LoadOrStore(key, sync.OnceValues(f))
 	return call.(func() (V, error))()
+}
+
+func (r *run) notice(format string, args ...any) {
+	if r.options.Events.Notice != nil {
+		r.options.Events.Notice(fmt.Sprintf(format, args...))
+	}
+}
+
+func (r *run) finished(report Figure) {
+	if r.options.Events.Finished != nil {
+		r.options.Events.Finished(report)
+	}
 }

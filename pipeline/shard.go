@@ -10,12 +10,6 @@ import (
 	"github.com/refig/refig/pipeline/work"
 )
 
-// The states of a shard, besides Fresh and Failed.
-const (
-	Cached  State = "cached"  // a build would compute no point
-	Partial State = "partial" // some points are left to other shards
-)
-
 // A shard is a run's share of each sweep, and what came of it.
 type shard struct {
 	share   work.Share
@@ -44,7 +38,8 @@ func (p *Project) Shard(ctx context.Context, share work.Share, names ...string) 
 	}
 	report := &Report{Figures: make([]Figure, len(figures)), Files: []File{}}
 	r.each(len(figures), func(i int) {
-		if report.Figures[i] = r.shardFigure(figures[i], statuses[i]); ctx.Err() == nil {
+		report.Figures[i] = r.shardFigure(figures[i], statuses[i])
+		if ctx.Err() == nil {
 			r.finished(report.Figures[i])
 		}
 	})
@@ -75,17 +70,23 @@ func (r *run) shardFigure(f *figure, s *status) Figure {
 			if t.left > 0 {
 				reason += fmt.Sprintf(", and left %d to other shards", t.left)
 			}
-			if report.Reasons = append(report.Reasons, reason); t.computed > 0 {
+			report.Reasons = append(report.Reasons, reason)
+			if t.computed > 0 {
 				report.Computed = append(report.Computed, n.nameIn(f))
 			}
 		}
-		if awaited, ok := errors.AsType[unfinished](errs[i]); !ok {
+		awaited, ok := errors.AsType[unfinished](errs[i])
+		if !ok {
 			report.Errors.Add(r.locate(errs[i]))
-		} else if report.State = Partial; awaited.node != n {
+			continue
+		}
+		report.State = Partial
+		if awaited.node != n {
 			report.Reasons = append(report.Reasons, fmt.Sprintf("%s: deferred until %s is finished", n.nameIn(f), awaited.nameIn(f)))
 		}
 	}
-	if slices.Sort(report.Computed); len(report.Errors) > 0 {
+	slices.Sort(report.Computed)
+	if len(report.Errors) > 0 {
 		report.State = Failed
 	}
 	return report
@@ -94,7 +95,8 @@ func (r *run) shardFigure(f *figure, s *status) Figure {
 // shardTable asks for as much of a table as building a figure would.
 func (r *run) shardTable(f *figure, n *node) error {
 	entry, err := n.entry()
-	if err == nil && slices.ContainsFunc(f.sheets, func(s *sheet) bool { return s.node == n && s.whole == nil && r.reusable(s, entry.Hash) == nil }) {
+	needsRows := func(s *sheet) bool { return s.node == n && s.whole == nil && r.reusable(s, entry.Hash) == nil }
+	if err == nil && slices.ContainsFunc(f.sheets, needsRows) {
 		_, err = n.rows()
 	}
 	return err

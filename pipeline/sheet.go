@@ -16,7 +16,7 @@ import (
 	"github.com/refig/refig/pipeline/sidecar"
 )
 
-// A sheet is a sidecar that a figure is to publish. This file decides what of the user's data reaches out/.
+// A sheet is a sidecar that a figure is to publish.
 type sheet struct {
 	node  *node
 	name  string
@@ -58,96 +58,7 @@ func wants(columns []string, formulas ...*formula.Formula) (all []want) {
 
 func (s *sheet) path() string { return sidecar.SidecarPath(s.node.fig.Name, s.name) }
 
-func (f *figure) planSheets() {
-	var err error
-	f.uses, err = f.Uses(f.TableNames())
-	if !f.Spoilt(f.At.Key("data")) {
-		f.mistakes.Add(f.Sift(err))
-	}
-	for _, n := range f.nodes {
-		if n.Publish || n.Model != "" && !n.private && f.Empty() && len(f.Claims) == 0 {
-			f.rowSheet(n)
-		}
-	}
-	for _, use := range f.uses {
-		var s *sheet
-		switch n := f.node(use.Table); {
-		case n == nil:
-		case use.Summary != nil:
-			s = f.summarySheet(&sheet{node: n, name: string(use.Summary.Kind), summary: use.Summary})
-		default:
-			s = f.rowSheet(n, wants(use.Columns, use.Where)...)
-			s.filters = append(s.filters, filter{use.Where, use.At.Key("where")})
-		}
-		f.useSheets = append(f.useSheets, s)
-	}
-	f.claimSheets = map[string]*sheet{}
-	for _, name := range f.ClaimNames() {
-		switch c, n := f.Claims[name], f.node(f.Claims[name].Data); {
-		case f.Spoilt(c.At):
-		case n == nil && c.Data != "":
-			f.mistakes.Add(c.At.Key("data").Errorf("there is no table %q", c.Data).Suggest(c.Data, f.TableNames()))
-		case n == nil:
-			if err := c.Check(table.New()); err != nil && len(f.nodes) > 0 {
-				f.mistakes.Add(c.At.Errorf("the claim needs data to say which table it reads").Suggest("", f.TableNames()))
-			} else if !f.Spoilt(f.At.Key("data")) {
-				f.mistakes.Add(err)
-			}
-		case (c.IsSummary() || c.Where != nil && c.Where.IsSummary()) && n.private && !n.Publish:
-			f.claimSheets[name] = f.summarySheet(&sheet{node: n, name: strings.ReplaceAll(name, ".", "-"), claim: c})
-		default:
-			s := f.rowSheet(n, wants(nil, c.Value, c.Where)...)
-			f.claimSheets[name], s.filters = s, append(s.filters, filter{c.Where, c.At.Key("where")})
-		}
-	}
-	f.nameSheets()
-}
-
-// rowSheet returns the sheet of a table's rows, which is to hold some columns.
-func (f *figure) rowSheet(n *node, columns ...want) *sheet {
-	i := slices.IndexFunc(f.sheets, func(s *sheet) bool { return s.node == n && s.holds != sidecar.Summary })
-	if i < 0 {
-		i, f.sheets = len(f.sheets), append(f.sheets, &sheet{node: n, name: n.name, holds: sidecar.Whole})
-	}
-	s := f.sheets[i]
-	if n.private && !n.Publish {
-		s.holds, s.wanted = sidecar.Pruned, append(s.wanted, columns...)
-	}
-	return s
-}
-
-func (f *figure) summarySheet(s *sheet) *sheet {
-	if s.holds = sidecar.Summary; !s.node.private || s.node.Publish {
-		s.whole = f.rowSheet(s.node)
-	}
-	f.sheets = append(f.sheets, s)
-	return s
-}
-
-// nameSheets gives a table's only sheet the table's name, and other summaries a suffix.
-func (f *figure) nameSheets() {
-	taken, counts := map[string]bool{}, map[*node]int{}
-	for _, n := range f.nodes {
-		taken[strings.ToLower(n.name)] = true
-	}
-	for _, s := range f.sheets {
-		counts[s.node]++
-	}
-	for _, s := range f.sheets {
-		if s.holds != sidecar.Summary || counts[s.node] == 1 {
-			s.name = s.node.name
-			continue
-		}
-		stem := s.node.name + "-" + s.name
-		s.name = stem
-		for n := 2; taken[strings.ToLower(s.name)]; n++ {
-			s.name = fmt.Sprint(stem, "-", n)
-		}
-		taken[strings.ToLower(s.name)] = true
-	}
-	slices.SortFunc(f.sheets, func(a, b *sheet) int { return strings.Compare(a.name, b.name) })
-}
-
+// sheetInputs returns the inputs of a sidecar whose table has this hash.
 func (r *run) sheetInputs(s *sheet, rows manifest.Hash) manifest.Inputs {
 	inputs := manifest.Inputs{manifest.Table + "rows": string(rows), "holds": s.holds}
 	packages := []string{code.Module + "/figures/tablecsv"}
@@ -167,7 +78,7 @@ func (r *run) sheetInputs(s *sheet, rows manifest.Hash) manifest.Inputs {
 			packages = append(packages, code.Module+"/figures/formula")
 		}
 	}
-	_ = r.addCode(inputs, packages...) // refig's own packages are all registered, as a test shows
+	_ = r.code.Add(inputs, packages...) // refig's own packages are all registered, as a test shows
 	return inputs
 }
 
@@ -197,38 +108,33 @@ func (s *sheet) derive(rows *table.Table) (published *table.Table, notes []strin
 	return published, notes, err
 }
 
-// reusable returns an unaltered sidecar in out/ that has the sheet's content or, for a pruned sheet, more than it needs.
-func (r *run) reusable(s *sheet, rows manifest.Hash) *sidecar.Sidecar {
-	absent := s.node.survey().absent != ""
-	if r.force && !absent || r.mode == verifying {
-		return nil
-	}
-	inputs := r.sheetInputs(s, rows)
-	key := inputs.Key()
-	for _, old := range s.node.fig.record.Sidecars {
-		if (old.Key == key || absent && sameButForCode(inputs, old.Inputs)) && r.out.Check(old.File) == nil {
-			return &old
-		}
-	}
-	for _, old := range r.known().sidecars[rows] {
-		covers := s.holds == sidecar.Pruned && old.Holds != sidecar.Summary && s.rowsAreIn(old) && !slices.ContainsFunc(s.wanted, func(w want) bool {
-			return old.Inputs[w.label()] == "" && !slices.ContainsFunc(old.Columns, func(h tablecsv.Heading) bool { return h.Name == w.name })
-		})
-		if (old.Key == key || covers) && r.out.Check(old.File) == nil {
-			return &old
-		}
-	}
-	return nil
+// published holds a figure's sidecars. The picture and the claims are functions of these and the config alone.
+type published map[*sheet]*publishedSheet
+
+type publishedSheet struct {
+	sidecar.Sidecar
+	rows func() (*table.Table, error)
 }
 
-// readerSchema returns the schema that layers and claims are checked against when a sidecar stands in for its table.
-func (s *sheet) readerSchema(old *sidecar.Sidecar) *table.Table {
-	if s.holds == sidecar.Summary {
-		return nil
+// stamp is all that a reader of a sidecar depends on: its bytes, and the types that they are read as.
+func stamp(s sidecar.Sidecar) string {
+	text := string(s.SHA256) + " "
+	for _, h := range s.Columns {
+		text += fmt.Sprintf("%.2s", h.Type)
 	}
-	schema := &table.Table{}
-	for _, h := range old.Columns {
-		schema.Columns = append(schema.Columns, &table.Column{Name: h.Name, Type: h.Type})
+	return text
+}
+
+// publish returns the sheet's sidecar for a table's rows, and its content.
+func (s *sheet) publish(rows *table.Table, work sidecar.Work) (*publishedSheet, []byte, error) {
+	rows, notes, err := s.derive(rows)
+	if err != nil {
+		return &publishedSheet{}, nil, err
 	}
-	return schema
+	output := sidecar.NewOutput(s.path(), tablecsv.Encode(rows))
+	entry := sidecar.Sidecar{
+		File: output.File, Table: s.node.name, Holds: s.holds,
+		Rows: rows.Len(), Columns: tablecsv.Headings(rows), Notes: notes, Work: work,
+	}
+	return &publishedSheet{entry, func() (*table.Table, error) { return rows, nil }}, output.Content, nil
 }

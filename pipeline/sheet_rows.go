@@ -41,7 +41,8 @@ func (s *sheet) rowsInUse(rows *table.Table) (*table.Table, error) {
 	var mistakes diag.List
 	for _, f := range s.filters {
 		selected, err := f.where.Select(rows)
-		if mistakes.Add(f.at.Wrap(err)); err == nil && len(selected) == 0 && rows.Len() > 0 {
+		mistakes.Add(f.at.Wrap(err))
+		if err == nil && len(selected) == 0 && rows.Len() > 0 {
 			mistakes.Add(f.at.Errorf("%s is true of no row, out of %d", f.where.Text(), rows.Len()))
 		}
 		used = append(used, selected...)
@@ -52,6 +53,8 @@ func (s *sheet) rowsInUse(rows *table.Table) (*table.Table, error) {
 
 // rowsAreIn reports whether a sidecar of the sheet's table has all the rows that the sheet needs.
 func (s *sheet) rowsAreIn(old sidecar.Sidecar) bool {
-	had, conditions := strings.Split(old.Inputs[whereLabel], "\n"), s.conditions()
-	return old.Inputs[whereLabel] == "" || conditions != nil && !slices.ContainsFunc(conditions, func(c string) bool { return !slices.Contains(had, c) })
+	had := strings.Split(old.Inputs[whereLabel], "\n")
+	conditions := s.conditions()
+	isNew := func(condition string) bool { return !slices.Contains(had, condition) }
+	return old.Inputs[whereLabel] == "" || conditions != nil && !slices.ContainsFunc(conditions, isNew)
 }

@@ -90,7 +90,9 @@ func (r *run) readFiles(n *node) (sourced, error) {
 	}
 	inputs["only"] = fmt.Sprintf("%q", only)
 	return r.share(n, inputs, func() (sourced, error) {
-		tables, notes, errs := make([]*table.Table, len(s.files)), make([][]string, len(s.files)), make([]error, len(s.files))
+		tables := make([]*table.Table, len(s.files))
+		notes := make([][]string, len(s.files))
+		errs := make([]error, len(s.files))
 		r.each(len(s.files), func(i int) {
 			errs[i] = r.pool.With(r.ctx, func() error {
 				content, err := r.readInput(s.files[i])
@@ -116,7 +118,8 @@ func (r *run) readFiles(n *node) (sourced, error) {
 				source.rows, source.notes = tables[i], notes[i]
 				return source, nil
 			}
-			if labels[i] = file.name; filepath.IsAbs(file.name) { // no absolute path may be published
+			labels[i] = file.name
+			if filepath.IsAbs(file.name) { // no absolute path may be published
 				base, _ := doublestar.SplitPattern(path.Clean(filepath.ToSlash(n.File)))
 				labels[i] = strings.TrimPrefix(file.name, base+"/")
 			}

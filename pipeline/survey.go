@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/refig/refig/figures/code"
@@ -30,15 +29,13 @@ type survey struct {
 	reasons []string       // how it differs from its own figure's record
 }
 
-// versionLabel is the input that holds what a command's version probe printed.
-const versionLabel = "tools"
-
 func (r *run) survey(n *node) *survey {
 	s := &survey{source: manifest.Inputs{}, steps: manifest.Inputs{}}
 	if n.broken {
 		return s
 	}
-	if s.err = r.listInputs(n, s); s.err != nil {
+	s.err = r.listInputs(n, s)
+	if s.err != nil {
 		return s
 	}
 	s.missing = s.absent != ""
@@ -53,11 +50,12 @@ func (r *run) survey(n *node) *survey {
 			inputs[label] = string(other.known.Hash)
 			continue
 		}
-		if inputs[label], waiting = old.Inputs[label], true; recorded {
+		inputs[label], waiting = old.Inputs[label], true
+		if recorded {
 			s.reasons = append(s.reasons, fmt.Sprintf("%s: reads %s, which is stale", n.name, n.reads[role].nameIn(n.fig)))
 		}
 	}
-	if s.absent != "" && sameButForCode(inputs, old.Inputs) {
+	if s.absent != "" && inputs.SameButForCode(old.Inputs) {
 		inputs = old.Inputs // nothing here could do better
 	}
 	key := inputs.Key()
@@ -83,25 +81,15 @@ func (s *survey) inputs() manifest.Inputs {
 	return inputs
 }
 
-func sameButForCode(a, b manifest.Inputs) bool {
-	_, a = a.Split(manifest.IsCode)
-	_, b = b.Split(manifest.IsCode)
-	return maps.Equal(a, b)
-}
-
 // changes says how a table's inputs differ from those in its figure's record.
 func (n *node) changes(inputs manifest.Inputs) []string {
 	old, recorded := n.fig.record.Tables[n.name]
 	if !recorded {
 		return []string{n.name + ": new"}
 	}
-	changes := inputs.Changes(old.Inputs)
-	for role, other := range n.reads {
-		if i := slices.Index(changes, manifest.Table+role+" changed"); i >= 0 {
-			changes[i] = manifest.Table + other.nameIn(n.fig) + " changed"
-		}
-	}
-	if len(changes) == 0 && !maps.Equal(n.readNames(), old.Reads) {
+	reads := n.readNames()
+	changes := sidecar.NameTables(inputs.Changes(old.Inputs), reads, n.fig.Name)
+	if len(changes) == 0 && !maps.Equal(reads, old.Reads) {
 		changes = []string{"a table that it reads has another name"}
 	}
 	return prefixed(n.name, changes)
@@ -126,7 +114,7 @@ func prefixed(stage string, changes []string) []string {
 func (r *run) listInputs(n *node, s *survey) error {
 	if len(n.Steps) > 0 {
 		spec.Flatten(s.steps, "steps", n.Steps)
-		if err := r.addCode(s.steps, code.Module+"/figures/step"); err != nil {
+		if err := r.code.Add(s.steps, code.Module+"/figures/step"); err != nil {
 			return err
 		}
 	}
@@ -135,12 +123,12 @@ func (r *run) listInputs(n *node, s *survey) error {
 	case "values":
 		typed, err := n.Typed()
 		for _, c := range typed.Columns {
-			s.source["values."+c.Name] = string(hashOf(table.New(c)))
+			s.source[manifest.Values+c.Name] = string(hashOf(table.New(c)))
 		}
 		return err
 	case "file":
-		s.source["file"] = withoutFolders(n.File)
-		return errors.Join(r.listFiles(n, s, n.At.Key("file"), n.File), r.addCode(s.source, code.Module+"/figures/read"))
+		s.source["file"] = manifest.WithoutFolders(n.File)
+		return errors.Join(r.listFiles(n, s, n.At.Key("file"), n.File), r.code.Add(s.source, code.Module+"/figures/read"))
 	case "model":
 		return n.failure(r.listModel(n, s))
 	case "command":
@@ -152,7 +140,8 @@ func (r *run) listInputs(n *node, s *survey) error {
 func (r *run) listModel(n *node, s *survey) error {
 	s.source["model"] = n.Model
 	if n.model == nil {
-		s.absent, s.defaults = fmt.Sprintf("the model %s is not in this refig", n.Model), n.fig.record.Tables[n.name].Defaults
+		s.absent = fmt.Sprintf("the model %s is not in this refig", n.Model)
+		s.defaults = n.fig.record.Tables[n.name].Defaults
 		n.listSweep(s)
 		return nil
 	}
@@ -163,7 +152,7 @@ func (r *run) listModel(n *node, s *survey) error {
 		}
 	}
 	n.listSweep(s)
-	return r.addCode(s.source, n.model.Package, code.Module+"/figures/sweep")
+	return r.code.Add(s.source, n.model.Package, code.Module+"/figures/sweep")
 }
 
 func (n *node) listSweep(s *survey) {
@@ -174,10 +163,10 @@ func (n *node) listSweep(s *survey) {
 		}
 	}
 	for name, values := range n.Params {
-		s.source[manifest.Param+name] = withoutFolders(spec.Spell(values...))
+		s.source[manifest.Param+name] = manifest.WithoutFolders(spec.Spell(values...))
 	}
 	for name, axis := range n.Sweep.Axes {
-		s.source["sweep."+name] = withoutFolders(axis.String())
+		s.source["sweep."+name] = manifest.WithoutFolders(axis.String())
 		// A model gives [1, 2] and [1.0, 2.0] one type, but a command has no say.
 		if list, err := sweep.Typed(name, axis.List); n.Command != nil && err == nil && axis.List != nil {
 			s.source["sweep."+name] += " of type " + string(list.Type)
@@ -189,9 +178,9 @@ func (n *node) listSweep(s *survey) {
 }
 
 func (r *run) listCommand(n *node, s *survey) error {
-	s.source["command"] = withoutFolders(fmt.Sprintf("%q", n.Command))
+	s.source["command"] = manifest.WithoutFolders(fmt.Sprintf("%q", n.Command))
 	n.listSweep(s)
-	err := r.addCode(s.source, code.Module+"/pipeline/command", code.Module+"/figures/read", code.Module+"/figures/sweep")
+	err := r.code.Add(s.source, code.Module+"/pipeline/command", code.Module+"/figures/read", code.Module+"/figures/sweep")
 	for i, pattern := range n.Inputs {
 		err = errors.Join(err, r.listFiles(n, s, n.At.Key("inputs").Index(i), pattern))
 	}
@@ -199,9 +188,10 @@ func (r *run) listCommand(n *node, s *survey) error {
 		return err
 	}
 	r.trustUsed.Store(true) // no file shows when the tools change
-	s.source["version"] = withoutFolders(fmt.Sprintf("%q", n.Version))
-	if s.source[versionLabel] = n.fig.record.Tables[n.name].Inputs[versionLabel]; r.mode != looking && s.absent == "" {
-		s.source[versionLabel], err = r.probe(n, s.files)
+	s.source["version"] = manifest.WithoutFolders(fmt.Sprintf("%q", n.Version))
+	s.source[manifest.Tools] = n.fig.record.Tables[n.name].Inputs[manifest.Tools]
+	if r.mode != looking && s.absent == "" {
+		s.source[manifest.Tools], err = r.probe(n, s.files)
 	}
 	return err
 }

@@ -69,7 +69,8 @@ func (r *run) sweep(n *node, inputs manifest.Inputs) (sourced, error) {
 	for _, role := range []string{"input", "sweep"} {
 		if other := n.reads[role]; other != nil {
 			rows, err := other.rows()
-			if given[role] = rows; err != nil {
+			given[role] = rows
+			if err != nil {
 				return sourced{}, err
 			}
 		}
@@ -120,8 +121,7 @@ func (r *run) sweep(n *node, inputs manifest.Inputs) (sourced, error) {
 
 // familyOf returns those of a sweep's inputs that decide the rows of any one point.
 func familyOf(inputs manifest.Inputs) manifest.Inputs {
-	_, family := inputs.Split(func(label string) bool { return strings.HasPrefix(label, "sweep.") || label == manifest.Table+"sweep" })
-	return family
+	return inputs.Without(func(label string) bool { return strings.HasPrefix(label, "sweep.") || label == manifest.Table+"sweep" })
 }
 
 func (r *run) job(n *node, g grid, input *table.Table) (*work.Job, error) {
@@ -140,7 +140,8 @@ func (r *run) job(n *node, g grid, input *table.Table) (*work.Job, error) {
 	}
 	job.Single = n.model.Columns == nil
 	for _, p := range n.model.Params {
-		if job.Staged = job.Staged || p.Shared; p.Shared && job.Points.Column(p.Name) != nil {
+		job.Staged = job.Staged || p.Shared
+		if p.Shared && job.Points.Column(p.Name) != nil {
 			job.Shared = append(job.Shared, job.Points.Column(p.Name))
 		}
 	}
@@ -181,52 +182,4 @@ func (r *run) commandJob(n *node, job *work.Job) error {
 		return model.Result{Rows: rows, Counts: []int{rows.Len()}, Notes: map[int][]string{0: notes}}, nil
 	}
 	return n.failure(err)
-}
-
-// pointFailure says at which point a sweep failed.
-func (n *node) pointFailure(err error, points *table.Table) error {
-	if err == nil {
-		return nil
-	}
-	where := n.name
-	if failed, ok := errors.AsType[*model.PointError](err); ok && len(points.Columns) > 0 {
-		var values []string
-		for _, c := range points.Columns {
-			values = append(values, c.Name+" = "+c.Value(failed.Point).String())
-		}
-		where += ", at " + strings.Join(values, ", ")
-	}
-	mistake := n.paramMistake(err)
-	mistake.Message = where + ": " + mistake.Message
-	return mistake
-}
-
-func (n *node) checkCall(call model.Call) error {
-	joined, ok := n.model.Check(call).(interface{ Unwrap() []error })
-	if !ok {
-		return nil
-	}
-	var mistakes diag.List
-	for _, err := range joined.Unwrap() {
-		mistakes.Add(n.paramMistake(err))
-	}
-	return mistakes.Err()
-}
-
-// paramMistake places a model's error where the config gives the parameter that it blames.
-func (n *node) paramMistake(err error) *diag.Error {
-	at := n.At.Key(n.Source())
-	blamed, ok := errors.AsType[*model.ParamError](err)
-	if !ok {
-		return at.Errorf("%v", err)
-	}
-	switch _, swept := n.Sweep.Axes[blamed.Param]; {
-	case n.Params[blamed.Param] != nil:
-		at = n.At.Key("params").Key(blamed.Param)
-	case swept:
-		at = n.At.Key("sweep").Key(blamed.Param)
-	case blamed.Param == "input" && n.Input != "":
-		at = n.At.Key("input")
-	}
-	return at.Errorf("%v", err).Suggest(blamed.Wrong, blamed.Choices)
 }

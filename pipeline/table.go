@@ -2,12 +2,12 @@ package pipeline
 
 import (
 	"context"
-	"strings"
 
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/step"
 	"github.com/refig/refig/figures/table"
 	"github.com/refig/refig/figures/tablecsv"
+	"github.com/refig/refig/pipeline/sidecar"
 )
 
 // Table returns the whole of "figure.table", rounded as a sidecar would be, computing it if need be. It writes nothing in out/.
@@ -27,18 +27,18 @@ func (p *Project) Table(ctx context.Context, name string) (*table.Table, error) 
 
 // findTable loads what one table needs. Mistakes in layers and claims do not stop it: the table may be wanted to mend them.
 func (r *run) findTable(name string) (*node, error) {
-	dot := strings.LastIndexByte(name, '.')
-	if dot < 0 {
+	owner, tableName, found := sidecar.SplitTable(name)
+	if !found {
 		return nil, diag.Place{}.Errorf("%q does not name a table", name).Hintf("write FIGURE.TABLE")
 	}
 	if err := r.open(); err != nil {
 		return nil, err
 	}
-	figures, err := r.load([]string{name[:dot]})
+	figures, err := r.load([]string{owner})
 	if err != nil {
 		return nil, err
 	}
-	n, err := r.resolve(figures[0], step.Reference{Name: name[dot+1:]})
+	n, err := r.resolve(figures[0], step.Reference{Name: tableName})
 	mistakes := diag.All(err)
 	if n == nil || n.broken {
 		for _, f := range r.figures {

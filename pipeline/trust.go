@@ -9,13 +9,15 @@ import (
 	"github.com/refig/refig/pipeline/trust"
 )
 
+// allow returns an error unless the user trusts the project with a grant.
 func (r *run) allow(grant trust.Grant) error {
 	r.trustUsed.Store(true)
 	if r.options.Trust || slices.Contains(r.grants(), grant) {
 		r.granted.Store(grant, true)
 		return nil
 	}
-	return diag.Place{}.Errorf("this project is not trusted to %s", grant).Hintf("if you trust its author, pass --trust, or run refig trust to have that remembered")
+	return diag.Place{}.Errorf("this project is not trusted to %s", grant).
+		Hintf("if you trust its author, pass --trust, or run refig trust to have that remembered")
 }
 
 func (r *run) allowPath(_, target string) error { return r.allow(trust.Use(target)) }

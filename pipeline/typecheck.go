@@ -14,11 +14,13 @@ import (
 // inspect finds out what is stale, and then every mistake that shows without computing.
 // Mistakes in configs come back as the error, and stop the run. Trouble with a data file fails only its figure, later.
 func (r *run) inspect(figures []*figure) ([]*status, error) {
-	statuses, found := make([]*status, len(figures)), make([]diag.List, len(figures))
+	statuses := make([]*status, len(figures))
+	found := make([]diag.List, len(figures))
 	r.each(len(figures), func(i int) {
 		err := contain(figures[i].At, func() error {
 			// What was built from these very inputs has been checked before.
-			if statuses[i] = r.status(figures[i]); !statuses[i].fresh() || r.mode == verifying {
+			statuses[i] = r.status(figures[i])
+			if !statuses[i].fresh() || r.mode == verifying {
 				found[i] = r.typecheck(figures[i])
 			}
 			return nil
@@ -34,7 +36,8 @@ func (r *run) inspect(figures []*figure) ([]*status, error) {
 	for _, name := range slices.Sorted(maps.Keys(r.figures)) {
 		mistakes = append(mistakes, r.figures[name].mistakes...)
 	}
-	if mistakes = append(mistakes, slices.Concat(found...)...); len(mistakes) == 0 {
+	mistakes = append(mistakes, slices.Concat(found...)...)
+	if len(mistakes) == 0 {
 		return statuses, nil
 	}
 	for _, s := range statuses {
@@ -43,6 +46,7 @@ func (r *run) inspect(figures []*figure) ([]*status, error) {
 	return nil, mistakes
 }
 
+// typecheck runs a figure's stages on tables with no rows, and returns their mistakes.
 func (r *run) typecheck(f *figure) (mistakes diag.List) {
 	for _, n := range upstream(f.nodes...) {
 		if n.survey().known == nil {
@@ -166,7 +170,8 @@ func (n *node) sweepSchema() (*table.Table, error) {
 	}
 	call := model.Call{Fixed: n.Params, Points: g.points}
 	if n.Input != "" {
-		if call.Input, _ = schemaOf(n.reads["input"]); call.Input == nil {
+		call.Input, _ = schemaOf(n.reads["input"])
+		if call.Input == nil {
 			call.Input = &table.Table{}
 		}
 	}

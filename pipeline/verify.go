@@ -1,11 +1,14 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/refig/refig/pipeline/batch"
+	"github.com/refig/refig/pipeline/cache"
 	"github.com/refig/refig/pipeline/manifest"
 	"github.com/refig/refig/pipeline/sidecar"
 )
@@ -14,7 +17,7 @@ import (
 type VerifyOptions struct {
 	Names []string // all the figures by default
 
-	Cluster Cluster // where costly sweeps are computed; on this machine by default
+	Cluster batch.Cluster // where costly sweeps are computed; on this machine by default
 }
 
 // Verify recomputes each table and compares it with its sidecar, redraws each picture from the sidecars, judges the claims again,
@@ -24,7 +27,8 @@ type VerifyOptions struct {
 func (p *Project) Verify(ctx context.Context, options VerifyOptions) (*Report, error) {
 	r := p.begin(ctx, verifying)
 	defer r.close()
-	if r.cluster = options.Cluster; r.cluster != nil {
+	r.cluster = options.Cluster
+	if r.cluster != nil {
 		remove, err := r.useFreshCache()
 		if err != nil {
 			return nil, r.explain(err)
@@ -35,22 +39,22 @@ func (p *Project) Verify(ctx context.Context, options VerifyOptions) (*Report, e
 	if err != nil {
 		return nil, r.explain(err)
 	}
-	report, verifiers := &Report{Figures: make([]Figure, len(figures))}, make([]*verifier, len(figures))
+	report := &Report{Figures: make([]Figure, len(figures))}
+	verifiers := make([]*verifier, len(figures))
 	r.each(len(figures), func(i int) {
 		v := &verifier{run: r, fig: figures[i], report: figures[i].newReport(Identical), sheets: published{}, recomputed: published{}}
 		if err := contain(v.fig.At, func() error { v.verifyFigure(); return nil }); err != nil {
 			v.fail(err)
 		}
-		if verifiers[i], report.Figures[i] = v, v.report; ctx.Err() == nil {
+		verifiers[i], report.Figures[i] = v, v.report
+		if ctx.Err() == nil {
 			r.finished(report.Figures[i])
 		}
 	})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if err := r.verifyFolder(report, verifiers); err != nil {
-		return nil, r.explain(err)
-	}
+	r.verifyFolder(report, verifiers)
 	return report, nil
 }
 
@@ -69,15 +73,12 @@ type verifier struct {
 
 func (v *verifier) verifyFigure() {
 	f := v.fig
-	if f.record.Format == 0 {
+	if !f.built() {
 		v.find(Differs, v.whyNoRecord(f.Name))
 		return
 	}
 	v.otherBuild = f.record.Release != Release
-	v.want = sidecar.Record{
-		Format: f.record.Format, Release: f.record.Release, Figure: f.Name, Caption: f.Caption,
-		Tables: map[string]sidecar.Table{}, Sidecars: []sidecar.Sidecar{},
-	}
+	v.want = *f.newRecord(f.record.Format, f.record.Release)
 	v.each(len(f.nodes), func(i int) { _, _ = f.nodes[i].entry() }) // in parallel; verifyTable reads the outcomes
 	for _, n := range f.nodes {
 		v.verifyTable(n)
@@ -144,8 +145,7 @@ func installAdvice(release string) string {
 
 // otherCode reports whether a stage's record names other code than this refig's.
 func otherCode(now, old manifest.Inputs) bool {
-	now, _ = now.Split(manifest.IsCode)
-	old, _ = old.Split(manifest.IsCode)
+	now, old = now.Only(manifest.IsCode), old.Only(manifest.IsCode)
 	return len(old) > 0 && !maps.Equal(now, old)
 }
 
@@ -154,4 +154,28 @@ func (n *node) recoded() bool {
 	return n.survey().absent == "" && slices.ContainsFunc(upstream(n), func(other *node) bool {
 		return otherCode(other.survey().inputs(), other.fig.record.Tables[other.name].Inputs)
 	})
+}
+
+// useFreshCache gives a verification an empty cache where the cluster can see it, and returns the function that removes it.
+func (r *run) useFreshCache() (remove func(), err error) {
+	if r.options.Cache == "" {
+		if err := r.disk.Confine(cache.Folder); err != nil {
+			return nil, err
+		}
+	}
+	host, err := cache.Open(cmp.Or(r.options.Cache, r.disk.Path(cache.Folder)))
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the cache: %w", err)
+	}
+	defer host.Close()
+	host.Tidy()
+	scratch, err := host.Scratch()
+	if err != nil {
+		return nil, fmt.Errorf("cannot write to the cache: %w", err)
+	}
+	if r.pool.Cache, err = cache.Open(scratch.Dir); err != nil {
+		scratch.Remove()
+		return nil, err
+	}
+	return scratch.Remove, nil
 }

@@ -13,7 +13,7 @@ import (
 
 // circumstantial reports whether an input may differ from the record's while every published byte is right.
 func circumstantial(label string) bool {
-	return manifest.IsCode(label) || label == versionLabel || strings.HasPrefix(label, manifest.Table)
+	return manifest.IsCode(label) || label == manifest.Tools || strings.HasPrefix(label, manifest.Table)
 }
 
 // asRecorded returns what a record may rightly say of a stage's work. Other code may spell its inputs otherwise.
@@ -21,9 +21,8 @@ func asRecorded(now, old sidecar.Work) sidecar.Work {
 	if otherCode(now.Inputs, old.Inputs) {
 		return old
 	}
-	inputs, _ := old.Inputs.Split(circumstantial)
-	_, declared := now.Inputs.Split(circumstantial)
-	maps.Copy(inputs, declared)
+	inputs := old.Inputs.Only(circumstantial)
+	maps.Copy(inputs, now.Inputs.Without(circumstantial))
 	return sidecar.Work{Key: old.Key, Inputs: inputs}
 }
 
@@ -36,7 +35,8 @@ func (v *verifier) verifyRecord() {
 		v.fail(err)
 		return
 	}
-	found, want := strings.Split(string(disk.Text(content)), "\n"), strings.Split(string(v.want.Encode()), "\n")
+	found := strings.Split(string(disk.Text(content)), "\n")
+	want := strings.Split(string(v.want.Encode()), "\n")
 	other := v.otherBuild || slices.ContainsFunc(v.fig.nodes, (*node).recoded)
 	for i, line := range want[:min(len(want), len(found))] {
 		if found[i] != line {
@@ -50,7 +50,7 @@ func (v *verifier) verifyRecord() {
 }
 
 // verifyFolder reports on the files that belong to no one figure.
-func (r *run) verifyFolder(report *Report, verifiers []*verifier) (err error) {
+func (r *run) verifyFolder(report *Report, verifiers []*verifier) {
 	records, advice := maps.Clone(r.out.Records), ""
 	for _, v := range verifiers {
 		if v.otherBuild {
@@ -61,15 +61,14 @@ func (r *run) verifyFolder(report *Report, verifiers []*verifier) (err error) {
 			record.Claims, records[v.fig.Name] = v.want.Claims, &record
 		}
 	}
-	if report.Files, _, err = r.sharedFiles(records); err != nil {
-		return err
-	}
+	report.Files, _ = r.sharedFiles(records)
 	for i := range report.Files {
 		switch file := &report.Files[i]; {
 		case file.State == Fresh:
 			file.State = Identical
 		case advice != "":
-			file.State, file.Reasons = Unverified, append(file.Reasons, advice)
+			file.State = Unverified
+			file.Reasons = append(file.Reasons, advice)
 		default:
 			file.State = Differs
 		}
@@ -79,7 +78,6 @@ func (r *run) verifyFolder(report *Report, verifiers []*verifier) (err error) {
 		report.Digest = manifest.HashOf(disk.Text(sums))
 	}
 	report.Files = append(report.Files, r.planted(verifiers, all)...)
-	return nil
 }
 
 // planted lists the files that pass for outputs of these figures or, with all, of any, and that nothing here accounts for.
@@ -95,7 +93,7 @@ func (r *run) planted(verifiers []*verifier, all bool) (files []File) {
 			figure, reason := sidecar.FigureOf(name), ""
 			switch {
 			case figure == "" || figure[0] == '.' || slices.ContainsFunc(listed[figure], func(f sidecar.File) bool { return f.Path == name }):
-			case name == sidecar.RecordPath(figure) && r.out.Records[figure] == nil: // JSON, but no record
+			case sidecar.IsRecord(name) && r.out.Records[figure] == nil: // JSON, but no record
 			case listed[figure] != nil && r.out.Records[figure] != nil:
 				reason = "it is not among the outputs of " + figure
 			case listed[figure] == nil && all:

@@ -32,19 +32,18 @@ func (v *verifier) verifyTable(n *node) {
 		return
 	}
 	recoded := n.recoded()
-	_, declared := s.inputs().Split(func(label string) bool {
+	declared := s.inputs().Without(func(label string) bool {
 		name, isParam := strings.CutPrefix(label, manifest.Param)
 		newDefault := recoded && isParam && n.Params[name] == nil && old.Inputs[label] == ""
 		return circumstantial(label) || newDefault
 	})
-	_, recorded := old.Inputs.Split(circumstantial)
-	for _, change := range declared.Changes(recorded) {
+	for _, change := range declared.Changes(old.Inputs.Without(circumstantial)) {
 		v.mismatch(recoded, "%s: %s since its record was written", n.name, change)
 	}
 	if s.absent != "" {
 		return
 	}
-	if now, then := entry.Inputs[versionLabel], old.Inputs[versionLabel]; now != then {
+	if now, then := entry.Inputs[manifest.Tools], old.Inputs[manifest.Tools]; now != then {
 		v.report.Notes = append(v.report.Notes, n.name+": the tools are "+now+" here, and were "+then)
 	}
 	if recoded {
@@ -80,9 +79,14 @@ func (v *verifier) verifySidecar(s *sheet) {
 		v.mismatch(other, "%s: %v", name, err)
 		return
 	}
-	entry.SHA256, entry.Table, entry.Holds, entry.Rows, entry.Work = manifest.HashOf(content), s.node.name, s.holds, found.Len(), work
+	entry.SHA256 = manifest.HashOf(content)
+	entry.Table = s.node.name
+	entry.Holds = s.holds
+	entry.Rows = found.Len()
+	entry.Work = work
 	v.sheets[s] = &publishedSheet{entry, func() (*table.Table, error) { return found, nil }}
-	v.recomputed[s], v.want.Sidecars = v.sheets[s], append(v.want.Sidecars, entry)
+	v.recomputed[s] = v.sheets[s]
+	v.want.Sidecars = append(v.want.Sidecars, entry)
 	if want == nil || bytes.Equal(content, wanted) {
 		return
 	}
@@ -117,7 +121,8 @@ func (v *verifier) recompute(s *sheet) (want *publishedSheet, content []byte, sl
 		return nil, nil, nil
 	default:
 		for _, n := range upstream(s.node) {
-			if allowed.Relative = max(allowed.Relative, n.Tolerance); n.Model != "" {
+			allowed.Relative = max(allowed.Relative, n.Tolerance)
+			if n.Model != "" {
 				allowed.Digits = max(allowed.Digits, n.Digits)
 			}
 		}
@@ -131,7 +136,8 @@ func (v *verifier) recompute(s *sheet) (want *publishedSheet, content []byte, sl
 		return nil, nil, nil
 	}
 	for i, h := range want.Columns {
-		if slack = append(slack, allowed); s.holds == sidecar.Summary || rows.Column(h.Name).Computed {
+		slack = append(slack, allowed)
+		if s.holds == sidecar.Summary || rows.Column(h.Name).Computed {
 			slack[i].Digits = tablecsv.Digits
 		}
 	}
@@ -144,7 +150,8 @@ func (v *verifier) verifyPicture() bool {
 	work, err := v.pictureWork(f, v.sheets)
 	other := otherCode(work.Inputs, f.record.Picture.Inputs)
 	var outputs []sidecar.Output
-	if v.otherBuild = v.otherBuild || other; err == nil {
+	v.otherBuild = v.otherBuild || other
+	if err == nil {
 		v.want.Picture, outputs, err = v.draw(f, v.sheets, asRecorded(work, f.record.Picture.Work))
 	}
 	if err != nil {
@@ -176,7 +183,8 @@ func (v *verifier) verifyClaims() bool {
 	work, err := v.judgingWork(f, v.sheets)
 	other := otherCode(work.Inputs, f.record.Judging.Inputs)
 	var claims []sidecar.Claim
-	if v.otherBuild = v.otherBuild || other; err == nil {
+	v.otherBuild = v.otherBuild || other
+	if err == nil {
 		claims, err = f.judge(v.sheets)
 	}
 	recomputed := claims

@@ -76,7 +76,8 @@ func (s *submission) copy(t *testing.T) *submission {
 }
 
 func (s *submission) must(err error) {
-	if s.Helper(); err != nil {
+	s.Helper()
+	if err != nil {
 		s.Fatal(err)
 	}
 }
@@ -95,7 +96,8 @@ func (s *submission) write(name, text string) {
 func (s *submission) remove(name string) { s.must(os.RemoveAll(filepath.Join(s.dir, name))) }
 
 func (s *submission) replace(name, old, with string) {
-	if s.Helper(); !strings.Contains(s.read(name), old) {
+	s.Helper()
+	if !strings.Contains(s.read(name), old) {
 		s.Fatalf("%s has no %q", name, old)
 	}
 	s.write(name, strings.Replace(s.read(name), old, with, 1))
@@ -160,7 +162,8 @@ func (s *submission) launder() {
 	s.rehash()
 	s.build()
 	report, err := s.project().Check(s.Context())
-	if s.must(err); !report.OK() {
+	s.must(err)
+	if !report.OK() {
 		s.Fatalf("the forgery is too clumsy to pass check: %+v", report)
 	}
 }
@@ -196,7 +199,8 @@ func (s *submission) expect(name string, state pipeline.State, texts ...string) 
 	var said []string
 	for _, f := range report.Figures {
 		if f.Name == name {
-			found, said = f.State, slices.Concat(f.Reasons, f.Notes, []string{f.Errors.Error()})
+			found = f.State
+			said = slices.Concat(f.Reasons, f.Notes, []string{f.Errors.Error()})
 		}
 	}
 	for _, f := range report.Files {
@@ -275,7 +279,8 @@ func TestVerifyCatchesForgeries(t *testing.T) {
 			t.Parallel()
 			s := honest.copy(t)
 			c.forge(s)
-			if s.rehash(); c.launder {
+			s.rehash()
+			if c.launder {
 				s.launder()
 			}
 			s.expect(c.at, c.state, c.reason)
@@ -316,7 +321,8 @@ func TestVerifyVerdicts(t *testing.T) {
 					s.write(name, strings.ReplaceAll(text, "\n", "\r\n"))
 				}
 			}
-			if passes(s, identical); s.expect("scores", identical).Digest != digest || digest == "" {
+			passes(s, identical)
+			if s.expect("scores", identical).Digest != digest || digest == "" {
 				s.Error("the digest depends on line ends")
 			}
 		},

@@ -141,7 +141,8 @@ func TestReadOnlyProject(t *testing.T) {
 	run(t, dir, nil, "chmod", "-R", "a+rX,a-w", ".")
 	status := func(args ...string) (int, string) {
 		cmd := exec.Command("./refig", args...)
-		if cmd.Dir = dir; os.Geteuid() == 0 { // root can write anywhere
+		cmd.Dir = dir
+		if os.Geteuid() == 0 { // root can write anywhere
 			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 		}
 		output, err := cmd.CombinedOutput()

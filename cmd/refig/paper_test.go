@@ -25,7 +25,8 @@ func clone(t *testing.T, folders ...string) string {
 }
 
 func TestShippedPaper(t *testing.T) {
-	program, committed := compile(t, nil), contents(t, filepath.Join(repository, "out"))
+	program := compile(t, nil)
+	committed := contents(t, filepath.Join(repository, "out"))
 
 	t.Run("a fresh clone builds nothing", func(t *testing.T) {
 		dir := clone(t, "configs", "out")

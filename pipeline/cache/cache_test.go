@@ -51,7 +51,8 @@ func TestDamagedEntryIsAMissUntilRewritten(t *testing.T) {
 	if c.Table(key(2)) != nil {
 		t.Error("an entry served under another key")
 	}
-	if must(t, c.PutTable(key(1), content)); !bytes.Equal(c.Table(key(1)), content) {
+	must(t, c.PutTable(key(1), content))
+	if !bytes.Equal(c.Table(key(1)), content) {
 		t.Error("the entry was not mended")
 	}
 }

@@ -22,7 +22,8 @@ func (c *Cache) Packs(family manifest.Key, seen map[string]bool) iter.Seq[[]byte
 				continue
 			}
 			if pack := c.use(name); pack != nil {
-				if seen[name] = true; !yield(pack) {
+				seen[name] = true
+				if !yield(pack) {
 					return
 				}
 			}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -21,7 +22,13 @@ const (
 // ours matches the path of all that any release of refig puts in a cache. Nothing else is ever deleted.
 var ours = sync.OnceValue(func() *regexp.Regexp {
 	const hash, random = `[0-9a-f]{64}`, `[A-Z2-7]{26,}`
-	return regexp.MustCompile(`^([a-z]+|` + tables + `/` + hash + `|` + sweeps + `/` + hash + `/(` + hash + `|` + random + `)|` + partials + `/` + random + `)\.refig\d+$`)
+	kinds := []string{
+		`[a-z]+`,
+		tables + `/` + hash,
+		sweeps + `/` + hash + `/(` + hash + `|` + random + `)`,
+		partials + `/` + random,
+	}
+	return regexp.MustCompile(`^(` + strings.Join(kinds, "|") + `)\.refig\d+$`)
 })
 
 // Limits say what a trim keeps. A zero field is no limit.
@@ -99,9 +106,11 @@ func (c *Cache) remove(dirs []string, unwanted func(it item, total int64) bool) 
 	var total int64
 	for _, it := range items {
 		amount := &trimmed.Kept
-		if total += it.Size(); unwanted(it, total) {
+		total += it.Size()
+		if unwanted(it, total) {
 			err := c.root.RemoveAll(it.name)
-			if first = cmp.Or(first, err); err == nil {
+			first = cmp.Or(first, err)
+			if err == nil {
 				amount = &trimmed.Removed
 			}
 		}

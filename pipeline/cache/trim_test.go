@@ -71,7 +71,8 @@ func TestTidyWaitsADayForAScratchFolder(t *testing.T) {
 	s.Keep()
 	for _, idle := range []time.Duration{23 * time.Hour, 25 * time.Hour} {
 		age(t, s.Dir, idle)
-		if c.Tidy(); exists(s.Dir) != (idle < 24*time.Hour) {
+		c.Tidy()
+		if exists(s.Dir) != (idle < 24*time.Hour) {
 			t.Errorf("after %v, the folder exists: %v", idle, exists(s.Dir))
 		}
 	}

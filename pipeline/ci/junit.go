@@ -35,7 +35,8 @@ type problem struct {
 func (o Outcome) JUnit() []byte {
 	suite := testSuite{Name: "refig " + o.Suite}
 	for _, it := range o.items() {
-		c, p := testCase{Class: suite.Name, Name: it.name, File: it.file}, problem{Type: string(it.state)}
+		c := testCase{Class: suite.Name, Name: it.name, File: it.file}
+		p := problem{Type: string(it.state)}
 		for _, f := range it.findings {
 			p.Message = cmp.Or(p.Message, f.message)
 			p.Text += strings.TrimPrefix(f.String()+": ", ": ") + f.message + "\n"

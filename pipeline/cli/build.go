@@ -24,7 +24,11 @@ write is first moved to out/rescued/.
 A sweep's points are cached as they finish, so an interrupted build goes on from
 where it stopped. --shard computes a share of them and publishes nothing; a plain
 build with the shards' cache then joins the pieces.`,
-		Example: "  refig build\n  refig build -n\n  refig build --force learning-curve\n  refig build --shard 2/8 --cache /shared/cache\n  refig build --on slurm",
+		Example: `  refig build
+  refig build -n
+  refig build --force learning-curve
+  refig build --shard 2/8 --cache /shared/cache
+  refig build --on slurm`,
 		RunE: func(c *cobra.Command, names []string) error {
 			options.Names = names
 			if share.N > 0 {
@@ -59,5 +63,6 @@ func buildSummary(r *pipeline.Report) string {
 }
 
 func shardSummary(r *pipeline.Report) string {
-	return tally(r, pipeline.Cached, pipeline.Partial, pipeline.Fresh, pipeline.Failed) + " Nothing is published until a plain refig build joins the shards."
+	return tally(r, pipeline.Cached, pipeline.Partial, pipeline.Fresh, pipeline.Failed) +
+		" Nothing is published until a plain refig build joins the shards."
 }

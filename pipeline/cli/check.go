@@ -25,7 +25,7 @@ writes nothing in out/. It believes the records; verify does not.`,
 
 func checkSummary(r *pipeline.Report) string {
 	summary := tally(r, pipeline.Fresh, pipeline.Stale, pipeline.Altered, pipeline.Failed)
-	if r.Has(func(s pipeline.State) bool { return !s.Good() && s != pipeline.Failed }) {
+	if r.Outdated() {
 		summary += " refig build brings out/ up to date."
 	}
 	return summary

@@ -8,12 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/refig/refig/pipeline"
+	"github.com/refig/refig/pipeline/batch"
 	"github.com/refig/refig/pipeline/manifest"
 	"github.com/refig/refig/pipeline/slurm"
 	"github.com/refig/refig/pipeline/work"
 )
 
-func (a *app) clusterFlag(command *cobra.Command, cluster *pipeline.Cluster) {
+func (a *app) clusterFlag(command *cobra.Command, cluster *batch.Cluster) {
 	command.Flags().Func("on", "compute costly sweeps on a cluster, whose `SCHEDULER` is slurm", func(name string) error {
 		if name != "slurm" {
 			return errors.New("the only scheduler is slurm; build --shard serves any other")

@@ -25,7 +25,8 @@ source, in place of a published release.`,
 		Example: "  refig init paper\n  refig init --configs figures --out figures/out\n  refig init --model --checkout ~/refig",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if options.Dir = strings.Join(args, ""); !filepath.IsAbs(options.Dir) {
+			options.Dir = strings.Join(args, "")
+			if !filepath.IsAbs(options.Dir) {
 				options.Dir = filepath.Join(a.options.Dir, options.Dir)
 			}
 			options.Model = options.Model || options.Checkout != ""

@@ -33,7 +33,8 @@ func describe(e *diag.Error) string {
 	const reach = 60 // characters shown on each side of the caret, in a long line
 	line := []rune(strings.ReplaceAll(e.Source, "\t", " "))
 	caret := min(max(0, e.Column-1), len(line))
-	before, after := string(line[max(0, caret-reach):caret]), runewidth.Truncate(string(line[caret:]), 2*reach, "…")
+	before := string(line[max(0, caret-reach):caret])
+	after := runewidth.Truncate(string(line[caret:]), 2*reach, "…")
 	if caret > reach {
 		before = "…" + before
 	}

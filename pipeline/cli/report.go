@@ -63,7 +63,8 @@ func (a *app) report(how reporting, run func(*pipeline.Project) (*pipeline.Repor
 		return err
 	}
 	mistakes := append(report.Errors(), diag.All(err)...)
-	if a.printMistakes(mistakes); summary != "" && !a.json {
+	a.printMistakes(mistakes)
+	if summary != "" && !a.json {
 		fmt.Fprintln(a.stdout, summary)
 	}
 	switch {
@@ -140,7 +141,8 @@ func tally(r *pipeline.Report, states ...pipeline.State) string {
 	for _, f := range r.Figures {
 		counts[f.State]++
 		for _, c := range f.Claims {
-			if claims++; c.Holds {
+			claims++
+			if c.Holds {
 				holding++
 			}
 		}

@@ -19,7 +19,8 @@ func (a *app) tableCommand() *cobra.Command {
 				return err
 			}
 			rows, err := project.Table(c.Context(), args[0])
-			if progress.end(); err == nil {
+			progress.end()
+			if err == nil {
 				_, err = a.stdout.Write(tablecsv.Encode(rows))
 			}
 			return err

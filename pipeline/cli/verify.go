@@ -8,11 +8,12 @@ import (
 
 	"github.com/refig/refig/figures/formula"
 	"github.com/refig/refig/pipeline"
+	"github.com/refig/refig/pipeline/batch"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
 	var exact bool
-	var cluster pipeline.Cluster
+	var cluster batch.Cluster
 	passes := func(s pipeline.State) bool { return s == pipeline.Identical || s == pipeline.Equivalent && !exact }
 	command := &cobra.Command{
 		Use:   "verify [NAME…]",

@@ -37,7 +37,8 @@ func Expand(args []string, params model.Args) []string {
 		}
 		pairs = append(pairs, "{"+name+"}", strings.Join(texts, ","))
 	}
-	replacer, expanded := strings.NewReplacer(pairs...), make([]string, len(args))
+	replacer := strings.NewReplacer(pairs...)
+	expanded := make([]string, len(args))
 	for i, arg := range args {
 		expanded[i] = replacer.Replace(arg)
 	}
@@ -63,7 +64,10 @@ func Run(ctx context.Context, args []string, inputs []Input, limit time.Duration
 
 	out, complaints := &capped{stop: stop}, &tail{}
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, out, complaints, time.Second
+	cmd.Dir = dir
+	cmd.Stdout = out
+	cmd.Stderr = complaints
+	cmd.WaitDelay = time.Second
 	// The same inputs must give the same bytes in any locale and time zone.
 	cmd.Env = append(cmd.Environ(), "LC_ALL=C.UTF-8", "TZ=UTC", "PYTHONHASHSEED=0")
 	err = runWithChildren(cmd)
@@ -113,7 +117,8 @@ type capped struct {
 }
 
 func (c *capped) Write(p []byte) (int, error) {
-	if c.size += len(p); c.size > MaxOutput {
+	c.size += len(p)
+	if c.size > MaxOutput {
 		c.stop(fmt.Errorf("it printed more than %d GiB, the limit", MaxOutput>>30))
 		return 0, fs.ErrClosed
 	}

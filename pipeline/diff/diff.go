@@ -65,7 +65,7 @@ func Since(ctx context.Context, project *pipeline.Project, name string) (*Diff, 
 	defer rev.close()
 	const shortID = 10
 	d := &Diff{Revision: name, Commit: rev.commit[:shortID]}
-	err = project.Inspect(ctx, func(out *sidecar.Folder) error {
+	err = project.WithOut(ctx, func(out *sidecar.Folder) error {
 		before, err := rev.published(out.Name)
 		if err == nil {
 			d.compare(before, side{out.Records, out.Broken, out.Read})
@@ -92,8 +92,10 @@ func (r *revision) published(folder string) (side, error) {
 	}
 	names, err := r.list(path.Join(folder, "data"))
 	for _, name := range names {
-		if figure := sidecar.FigureOf("data/" + name); figure != "" && sidecar.RecordPath(figure) == "data/"+name {
-			content, err := s.read(sidecar.RecordPath(figure))
+		name = "data/" + name
+		if sidecar.IsRecord(name) {
+			figure := sidecar.FigureOf(name)
+			content, err := s.read(name)
 			if err != nil {
 				return s, err
 			}
@@ -112,7 +114,7 @@ func staleness(ctx context.Context, project *pipeline.Project, folder string) st
 	switch {
 	case err != nil || len(report.Errors()) > 0:
 		return folder + "/ may be stale: the project has mistakes, which refig check lists."
-	case report.Has(func(s pipeline.State) bool { return !s.Good() && s != pipeline.Failed }): // a false claim is not staleness
+	case report.Outdated():
 		return folder + "/ is stale, so this does not show your latest edits. refig check says why; refig build brings it up to date."
 	}
 	return ""
@@ -138,7 +140,9 @@ func byName[V any](list []V, name func(V) string) map[string]*V {
 func (d *Diff) compare(before, after side) {
 	names := slices.Concat(keysOf(before.records, after.records), keysOf(before.broken, after.broken))
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		f, old, now := Figure{Name: name, State: Changed}, before.records[name], after.records[name]
+		f := Figure{Name: name, State: Changed}
+		old := before.records[name]
+		now := after.records[name]
 		switch err := errors.Join(before.broken[name], after.broken[name]); {
 		case err != nil:
 			f.problem(sidecar.RecordPath(name), err)
@@ -153,7 +157,7 @@ func (d *Diff) compare(before, after side) {
 		}
 		f.compareClaims(old.Claims, now.Claims)
 		f.compareSidecars(before, after, old.Sidecars, now.Sidecars)
-		f.comparePictures(before, after, old.Picture.Files, now.Picture.Files)
+		f.comparePictures(before, after, old.Picture, now.Picture)
 		same := len(f.Inputs)+len(f.Claims)+len(f.Sidecars)+len(f.Problems) == 0 && (f.Picture == Unchanged || f.Picture == "")
 		if same && f.State == Changed {
 			d.Unchanged++

@@ -99,7 +99,8 @@ func (r *revision) list(folder string) (names []string, err error) {
 	for len(tree) > 0 { // each entry is "MODE NAME\0" and an id in binary
 		entry, rest, _ := bytes.Cut(tree, []byte{0})
 		_, name, _ := strings.Cut(string(entry), " ")
-		names, tree = append(names, name), rest[min(len(rest), len(r.commit)/2):]
+		names = append(names, name)
+		tree = rest[min(len(rest), len(r.commit)/2):]
 	}
 	return names, err
 }

@@ -12,26 +12,18 @@ import (
 // changedInputs says what went into a figure differently. What only follows, such as a sidecar's hash, is left out.
 func changedInputs(old, now *sidecar.Record) (lines []string) {
 	code := map[string]bool{}
-	stage := func(name string, was, is manifest.Inputs, reads map[string]string) {
-		oldCode, was := was.Split(manifest.IsCode)
-		newCode, is := is.Split(manifest.IsCode)
-		for label, value := range newCode {
-			if before, had := oldCode[label]; had && before != value {
+	noteCode := func(was, is manifest.Inputs) {
+		for label, value := range is.Only(manifest.IsCode) {
+			if before, had := was[label]; had && before != value {
 				_, pkg, _ := strings.Cut(label, " ")
 				code[pkg] = true
 			}
 		}
-		follows := func(label string) bool {
-			return strings.HasPrefix(label, manifest.Sidecar) || strings.HasPrefix(label, "preview ") || label == "caption"
-		}
-		_, was = was.Split(follows)
-		_, is = is.Split(follows)
-		for _, change := range is.Changes(was) {
-			for role, other := range reads {
-				if change == manifest.Table+role+" changed" {
-					change = manifest.Table + strings.TrimPrefix(other, now.Figure+".") + " changed"
-				}
-			}
+	}
+	stage := func(name string, was, is manifest.Inputs, reads map[string]string) {
+		noteCode(was, is)
+		changes := is.Without(toldElsewhere).Changes(was.Without(toldElsewhere))
+		for _, change := range sidecar.NameTables(changes, reads, now.Figure) {
 			lines = append(lines, name+change)
 		}
 	}
@@ -52,9 +44,7 @@ func changedInputs(old, now *sidecar.Record) (lines []string) {
 	}
 	for _, is := range now.Sidecars { // the rest of their inputs show among the picture's and the claims'
 		if i := slices.IndexFunc(old.Sidecars, func(was sidecar.Sidecar) bool { return was.Path == is.Path }); i >= 0 {
-			wasCode, _ := old.Sidecars[i].Inputs.Split(manifest.IsCode)
-			isCode, _ := is.Inputs.Split(manifest.IsCode)
-			stage("", wasCode, isCode, nil)
+			noteCode(old.Sidecars[i].Inputs, is.Inputs)
 		}
 	}
 	stage("picture: ", old.Picture.Inputs, now.Picture.Inputs, nil)
@@ -63,6 +53,12 @@ func changedInputs(old, now *sidecar.Record) (lines []string) {
 		lines = append(lines, codeLine(keysOf(code), old.Release, now.Release))
 	}
 	return lines
+}
+
+// toldElsewhere reports whether a change to an input has a line of its own, or only follows from one that has.
+func toldElsewhere(label string) bool {
+	return manifest.IsCode(label) || label == "caption" ||
+		strings.HasPrefix(label, manifest.Sidecar) || strings.HasPrefix(label, manifest.Preview)
 }
 
 func codeLine(packages []string, oldRelease, newRelease string) string {

@@ -56,7 +56,8 @@ func (d *Diff) Markdown() string {
 // literal returns text as code, in which GitHub makes no link, mention or formula.
 // What could end the code or a table's cell is written as character references, and then all punctuation must be.
 func literal(text string) string {
-	switch text = oneLine(text); {
+	text = oneLine(text)
+	switch {
 	case text == "":
 		return ""
 	case !strings.ContainsAny(text, "`|\\<>#"):

@@ -19,17 +19,17 @@ type Picture struct {
 }
 
 // inFormats returns a figure's pictures, the easiest to show first.
-func inFormats(files []sidecar.File) (names []string) {
+func inFormats(picture sidecar.Picture) (names []string) {
 	for _, extension := range []string{".svg", ".png", ".pdf"} {
-		if i := slices.IndexFunc(files, func(f sidecar.File) bool { return path.Ext(f.Path) == extension }); i >= 0 {
-			names = append(names, files[i].Path)
+		if name := picture.File(extension); name != "" {
+			names = append(names, name)
 		}
 	}
 	return names
 }
 
-func (f *Figure) comparePictures(before, after side, oldFiles, newFiles []sidecar.File) {
-	old, now := inFormats(oldFiles), inFormats(newFiles)
+func (f *Figure) comparePictures(before, after side, was, is sidecar.Picture) {
+	old, now := inFormats(was), inFormats(is)
 	if i := slices.IndexFunc(now, func(name string) bool { return slices.Contains(old, name) }); i >= 0 {
 		old, now = now[i:], now[i:]
 	}

@@ -27,7 +27,8 @@ func TestRowsAreMatchedSensibly(t *testing.T) {
 		"[column z added column x removed column y removed 2 rows removed] []": table.New(table.Numbers("z", []float64{1})),
 	} {
 		var s Sidecar
-		if s.compare(old, now); fmt.Sprint(s.Shape, s.Columns) != want {
+		s.compare(old, now)
+		if fmt.Sprint(s.Shape, s.Columns) != want {
 			t.Errorf("got %v %v, want %s", s.Shape, s.Columns, want)
 		}
 	}
@@ -40,7 +41,9 @@ func TestCrossedSweepsAreMatchedByTheirKeys(t *testing.T) {
 		var a, b, y []float64
 		for _, i := range as {
 			for _, j := range bs {
-				a, b, y = append(a, i), append(b, j), append(y, 100*i+j+shift)
+				a = append(a, i)
+				b = append(b, j)
+				y = append(y, 100*i+j+shift)
 			}
 		}
 		return table.New(table.Numbers("a", a), table.Numbers("b", b), table.Numbers("y", y))

@@ -42,11 +42,13 @@ func (r *Root) Glob(pattern string, skip ...string) ([]string, error) {
 	}
 	choices := 1
 	for _, braces := range strings.Split(rest, "{")[1:] {
-		if choices *= 1 + strings.Count(braces, ","); choices > MaxGlobAlternatives {
+		choices *= 1 + strings.Count(braces, ",")
+		if choices > MaxGlobAlternatives {
 			return nil, fmt.Errorf("the braces in %s give more than %d alternatives, the limit", pattern, MaxGlobAlternatives)
 		}
 	}
-	matches, err := doublestar.Glob(&watched{root: r, base: base, skip: skip}, rest, doublestar.WithFilesOnly(), doublestar.WithNoHidden(), doublestar.WithFailOnIOErrors())
+	matches, err := doublestar.Glob(&watched{root: r, base: base, skip: skip}, rest,
+		doublestar.WithFilesOnly(), doublestar.WithNoHidden(), doublestar.WithFailOnIOErrors())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
 	}
@@ -99,7 +101,8 @@ func (w *watched) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, nil
 	}
 	entries, err := w.root.List(name)
-	if w.entries += 1 + len(entries); w.entries > MaxGlobEntries {
+	w.entries += 1 + len(entries)
+	if w.entries > MaxGlobEntries {
 		return nil, fmt.Errorf("the search passed %d files and folders, the limit", MaxGlobEntries)
 	}
 	return entries, err
@@ -109,7 +112,8 @@ func (w *watched) ReadDir(name string) ([]fs.DirEntry, error) {
 func (w *watched) circles(name string) bool {
 	target := w.root.Real(name)
 	for name != w.base && name != path.Dir(name) {
-		if name = path.Dir(name); w.root.Real(name) == target {
+		name = path.Dir(name)
+		if w.root.Real(name) == target {
 			return true
 		}
 	}
@@ -126,7 +130,9 @@ func (r *Root) Distinct(names []string) []string {
 			base = path.Dir(base)
 		}
 	}
-	realBase, targets, direct := r.Real(base), make(map[string]string, len(names)), map[string]bool{}
+	realBase := r.Real(base)
+	targets := make(map[string]string, len(names))
+	direct := map[string]bool{}
 	for _, name := range names {
 		if target := r.Real(name); target == path.Join(realBase, strings.TrimPrefix(name, base+"/")) {
 			direct[target] = true

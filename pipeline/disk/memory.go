@@ -6,10 +6,10 @@ import (
 	"io/fs"
 	"maps"
 	"runtime"
-	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/pipeline/cache"
 	"github.com/refig/refig/pipeline/manifest"
 )
@@ -88,7 +88,8 @@ func (r *Root) Memory(partial bool) []byte {
 		maps.Copy(traces, r.past)
 	}
 	for name, s := range r.seen {
-		if traces[name] = (trace{}); s.Settled {
+		traces[name] = (trace{})
+		if s.Settled {
 			traces[name] = trace{string(s.appendTo(nil)), s.Sum}
 		}
 	}
@@ -113,22 +114,20 @@ func (r *Root) Recall(memory []byte) {
 // Unchanged reports whether all that an earlier run saw is certainly as it was.
 func (r *Root) Unchanged(memory []byte) bool {
 	var changed atomic.Bool
-	var lookers sync.WaitGroup
 	shares := runtime.GOMAXPROCS(0)
-	for share := range shares {
-		lookers.Go(func() {
-			var now []byte
-			for i, d := 0, (cache.Decoder{Bytes: memory}); len(d.Bytes) > 0 && !changed.Load(); i++ {
-				if name, was, _, _ := d.Field(), d.Field(), d.Field(), d.Field(); i%shares == share {
-					s, _ := stat(r.Path(string(name))) // an absent file has a signature too
-					if now = s.appendTo(now[:0]); !bytes.Equal(now, was) {
-						changed.Store(true)
-					}
+	parallel.Each(shares, shares, func(share int) {
+		var now []byte
+		for i, d := 0, (cache.Decoder{Bytes: memory}); len(d.Bytes) > 0 && !changed.Load(); i++ {
+			name, was, _, _ := d.Field(), d.Field(), d.Field(), d.Field() // the last two are its sums
+			if i%shares == share {
+				s, _ := stat(r.Path(string(name))) // an absent file has a signature too
+				now = s.appendTo(now[:0])
+				if !bytes.Equal(now, was) {
+					changed.Store(true)
 				}
 			}
-		})
-	}
-	lookers.Wait()
+		}
+	})
 	return len(memory) > 0 && !changed.Load()
 }
 

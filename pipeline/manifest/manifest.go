@@ -5,7 +5,6 @@ package manifest
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -34,7 +33,12 @@ const (
 	File    = "file "
 	Table   = "table "
 	Sidecar = "sidecar "
+	Values  = "values."  // a column typed in the config, whose value is a hash
+	Preview = "preview " // what only the reviewer's page shows of a figure
 )
+
+// Tools is the label of what a command's version probe printed.
+const Tools = "tools"
 
 // Inputs holds each input's value by its label.
 type Inputs map[string]string
@@ -69,99 +73,23 @@ func IsCode(label string) bool {
 	return strings.HasPrefix(label, Code) || strings.HasPrefix(label, Library)
 }
 
-// Split returns the inputs whose labels match, and the rest.
-func (in Inputs) Split(match func(label string) bool) (matching, rest Inputs) {
-	matching, rest = Inputs{}, Inputs{}
+// Only returns the inputs whose labels match.
+func (in Inputs) Only(match func(label string) bool) Inputs {
+	matching := Inputs{}
 	for label, value := range in {
 		if match(label) {
 			matching[label] = value
-		} else {
-			rest[label] = value
 		}
 	}
-	return matching, rest
+	return matching
 }
 
-// Changes says, in order of label, how the inputs differ from older ones: "gamma 30 → 31".
-func (in Inputs) Changes(old Inputs) []string {
-	both := Inputs{}
-	maps.Copy(both, old)
-	maps.Copy(both, in)
-	var changes, consequences []string
-	for _, label := range slices.Sorted(maps.Keys(both)) {
-		was, had := old[label]
-		now, has := in[label]
-		name := strings.TrimPrefix(label, Param)
-		hashed := slices.ContainsFunc([]string{Code, File, Table, Sidecar, "values."}, func(kind string) bool { return strings.HasPrefix(label, kind) })
-		switch {
-		case had && has && was == now:
-		case had != has && IsCode(label):
-			consequences = append(consequences, name+map[bool]string{true: " added", false: " removed"}[has])
-		case !had && in.part(label, old) != "":
-			changes = append(changes, in.part(label, old)+" added")
-		case !has && old.part(label, in) != "":
-			changes = append(changes, old.part(label, in)+" removed")
-		case hashed && had && has:
-			changes = append(changes, name+" changed")
-		case hashed && has:
-			changes = append(changes, name+" added")
-		case !has:
-			changes = append(changes, name+" removed")
-		case !had:
-			changes = append(changes, fmt.Sprintf("%s set to %s", name, brief(now, 0)))
-		default:
-			from := divergence(was, now)
-			changes = append(changes, fmt.Sprintf("%s %s → %s", name, brief(was, from), brief(now, from)))
-		}
-	}
-	if changes == nil { // code comes and goes with the imports or the keys that call for it
-		return consequences
-	}
-	return slices.Compact(changes)
+// Without returns the inputs whose labels do not match.
+func (in Inputs) Without(match func(label string) bool) Inputs {
+	return in.Only(func(label string) bool { return !match(label) })
 }
 
-// part returns the largest part of a config, such as "layer.2", that holds a label and others too, and that other lacks altogether.
-func (in Inputs) part(label string, other Inputs) string {
-	if strings.HasPrefix(label, Param) || strings.HasPrefix(label, File) || strings.HasPrefix(label, Sidecar) {
-		return ""
-	}
-	count := func(inputs Inputs, prefix string) (n int) {
-		for label := range inputs {
-			if strings.HasPrefix(label, prefix) {
-				n++
-			}
-		}
-		return n
-	}
-	for i, c := range label {
-		if c == '.' && count(other, label[:i+1]) == 0 && count(in, label[:i+1]) > 1 {
-			return label[:i]
-		}
-	}
-	return ""
-}
-
-const briefLength = 60
-
-// divergence returns where to start showing two texts so that their first difference is in view.
-func divergence(a, b string) int {
-	x, y, same := []rune(a), []rune(b), 0
-	for same < min(len(x), len(y)) && x[same] == y[same] {
-		same++
-	}
-	if same < briefLength*3/4 {
-		return 0
-	}
-	return same - briefLength/3
-}
-
-func brief(text string, from int) string {
-	runes := []rune(text)[from:]
-	if len(runes) > briefLength {
-		runes = append(runes[:briefLength], '…')
-	}
-	if from > 0 {
-		return "…" + string(runes)
-	}
-	return string(runes)
+// SameButForCode reports whether two lists differ in nothing but code.
+func (in Inputs) SameButForCode(other Inputs) bool {
+	return maps.Equal(in.Without(IsCode), other.Without(IsCode))
 }

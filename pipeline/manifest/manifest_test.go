@@ -25,7 +25,8 @@ func TestChanges(t *testing.T) {
 	if got := now.Changes(old); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	one, two := Inputs{"layer.1.x": "a"}, Inputs{"layer.1.x": "a", "layer.2.x": "b", "layer.2.y": "c", "code extra": "1"}
+	one := Inputs{"layer.1.x": "a"}
+	two := Inputs{"layer.1.x": "a", "layer.2.x": "b", "layer.2.y": "c", "code extra": "1"}
 	if got := slices.Concat(two.Changes(one), one.Changes(two)); !slices.Equal(got, []string{"layer.2 added", "layer.2 removed"}) {
 		t.Errorf("got %q", got)
 	}

@@ -30,7 +30,7 @@ func newPaper(records []*sidecar.Record) *paper {
 func (p *paper) entry(r *sidecar.Record) (e entry) {
 	const usualSize = 4096
 	w, id := make(writer, 0, usualSize), anchor(r.Figure)
-	w.put(`<section id="{}" class="figure" data-preview="{}"><h2><a href="#{}">{}</a></h2>`, id, link(pictureFile(r, ".js")), id, r.Figure)
+	w.put(`<section id="{}" class="figure" data-preview="{}"><h2><a href="#{}">{}</a></h2>`, id, link(r.Picture.File(".js")), id, r.Figure)
 	w.picture(r, p.prose.html(r.Caption), len(p.records) > manyFigures)
 	e.claims, e.falseClaims = p.claims(&w, r)
 	for _, s := range r.Sidecars {
@@ -47,20 +47,10 @@ func (p *paper) entry(r *sidecar.Record) (e entry) {
 	return e
 }
 
-// pictureFile returns the path of what was drawn with that extension, or nothing.
-func pictureFile(r *sidecar.Record, extension string) string {
-	for _, file := range r.Picture.Files {
-		if path.Ext(file.Path) == extension {
-			return file.Path
-		}
-	}
-	return ""
-}
-
 func (w *writer) picture(r *sidecar.Record, caption string, lazy bool) {
-	image := cmp.Or(pictureFile(r, ".svg"), pictureFile(r, ".png"))
+	image := cmp.Or(r.Picture.File(".svg"), r.Picture.File(".png"))
 	if image == "" {
-		if pdf := pictureFile(r, ".pdf"); pdf != "" {
+		if pdf := r.Picture.File(".pdf"); pdf != "" {
 			w.put(`<p class="note">The picture is published <a href="{}">as a PDF</a> only.</p>`, link(pdf))
 		}
 		if caption != "" {

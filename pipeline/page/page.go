@@ -9,9 +9,9 @@ import (
 	"encoding/base64"
 	"runtime"
 	"strconv"
-	"sync"
 	"unicode/utf8"
 
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/pipeline/sidecar"
 )
 
@@ -32,17 +32,9 @@ type entry struct {
 
 // Index returns index.html for the records, which are in order of name.
 // Each child of its main element has an id, and begins a line with <section.
-func Index(records []*sidecar.Record) ([]byte, error) {
+func Index(records []*sidecar.Record) []byte {
 	p, entries := newPaper(records), make([]entry, len(records))
-	var workers sync.WaitGroup
-	for first, step := 0, runtime.GOMAXPROCS(0); first < min(step, len(records)); first++ {
-		workers.Go(func() {
-			for i := first; i < len(records); i += step {
-				entries[i] = p.entry(records[i])
-			}
-		})
-	}
-	workers.Wait()
+	parallel.Each(len(records), runtime.GOMAXPROCS(0), func(i int) { entries[i] = p.entry(records[i]) })
 
 	size := 2 * (len(style) + len(script))
 	for _, e := range entries {
@@ -60,7 +52,7 @@ func Index(records []*sidecar.Record) ([]byte, error) {
 	if !utf8.Valid(w) { // mended as a record's JSON is, so that the page is the same once the record has been read back
 		w = writer(string([]rune(string(w))))
 	}
-	return w, nil
+	return w
 }
 
 // head's policy lets only the page's own style and script work, and the previews that this script loads.

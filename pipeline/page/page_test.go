@@ -15,7 +15,8 @@ import (
 func sample(name, code string) *sidecar.Record {
 	file := func(path string) sidecar.File { return sidecar.File{Path: path, SHA256: manifest.HashOf([]byte(path))} }
 	work := func(inputs manifest.Inputs) sidecar.Work {
-		inputs[manifest.Code+"figures/x"], inputs[manifest.Library+"gonum"] = code, code
+		inputs[manifest.Code+"figures/x"] = code
+		inputs[manifest.Library+"gonum"] = code
 		return sidecar.Work{Key: manifest.Key(code), Inputs: inputs}
 	}
 	csv := sidecar.SidecarPath(name, "theory")
@@ -45,14 +46,7 @@ func samples(n int) []*sidecar.Record {
 	return records
 }
 
-func index(t testing.TB, records ...*sidecar.Record) string {
-	t.Helper()
-	html, err := Index(records)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(html)
-}
+func index(records ...*sidecar.Record) string { return string(Index(records)) }
 
 func wantAll(t *testing.T, html string, parts ...string) {
 	t.Helper()
@@ -65,14 +59,15 @@ func wantAll(t *testing.T, html string, parts ...string) {
 
 func TestIndexShowsTheRecord(t *testing.T) {
 	a := sample("a", "x")
-	wantAll(t, index(t, a), `src="a.svg"`, `href="a.pdf"`, `href="data/a.theory.csv"`, `href="data/a.json"`, "1,234 rows", "0 rows, not published",
+	wantAll(t, index(a), `src="a.svg"`, `href="a.pdf"`, `href="data/a.theory.csv"`, `href="data/a.json"`, "1,234 rows", "0 rows, not published",
 		"<dt>seed</dt><dd>7</dd>", "<dt>input</dt><dd>raw</dd>", string(a.Sidecars[0].SHA256), "refig verify a<", "1 of 1 claim hold", "1 value reported", "is 0.0909")
 }
 
 func TestIndexIgnoresCodeAndCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	one := index(t, sample("a", "one"), sample("b", "one"), sample("c", "one"))
-	if runtime.GOMAXPROCS(8); one != index(t, sample("a", "two"), sample("b", "two"), sample("c", "two")) {
+	one := index(sample("a", "one"), sample("b", "one"), sample("c", "one"))
+	runtime.GOMAXPROCS(8)
+	if one != index(sample("a", "two"), sample("b", "two"), sample("c", "two")) {
 		t.Error("the page changed")
 	}
 }
@@ -80,7 +75,7 @@ func TestIndexIgnoresCodeAndCores(t *testing.T) {
 func TestFalseClaimsComeFirst(t *testing.T) {
 	b := sample("b", "x")
 	b.Claims[0].Holds, b.Claims[0].Says = false, "Wrong."
-	html := index(t, sample("a", "x"), b)
+	html := index(sample("a", "x"), b)
 	wantAll(t, html, `<strong class="false">1 of 2 claims hold`, "1 false claim<", `b <span class="false">1 false`)
 	if strings.Index(html, "Wrong.") > strings.Index(html, "It needs 45") {
 		t.Error("a true claim precedes the false one")
@@ -88,14 +83,14 @@ func TestFalseClaimsComeFirst(t *testing.T) {
 }
 
 func TestALongListOfClaimsStartsFolded(t *testing.T) {
-	wantAll(t, index(t, samples(1)...), `<details class="prints" open><summary>All claims`)
-	wantAll(t, index(t, samples(manyClaims)...), `<details class="prints"><summary>All claims`)
+	wantAll(t, index(samples(1)...), `<details class="prints" open><summary>All claims`)
+	wantAll(t, index(samples(manyClaims)...), `<details class="prints"><summary>All claims`)
 }
 
 func TestExpectedNumbersAreKeptWhole(t *testing.T) {
 	a := sample("a", "x")
 	a.Claims[0].Expected = "0.000381 ± 3.664e-05"
-	wantAll(t, index(t, a), "<td>0.000381 <span class=\"word\">±\u00a03.664e-05</span></td>")
+	wantAll(t, index(a), "<td>0.000381 <span class=\"word\">±\u00a03.664e-05</span></td>")
 }
 
 func TestTrustIsAskedForDownstreamOfACommand(t *testing.T) {
@@ -103,7 +98,7 @@ func TestTrustIsAskedForDownstreamOfACommand(t *testing.T) {
 	a.Tables["raw"].Inputs["command"] = `["sim"]`
 	b.Tables["theory"].Reads["input"] = "a.1.theory"
 	c.Tables["theory"].Reads["input"] = "c.theory" // a damaged record may hold a cycle
-	html := index(t, a, b, c)
+	html := index(a, b, c)
 	wantAll(t, html, `<a href="#figure-a.1">a.1.theory</a>`)
 	if n := strings.Count(html, "--trust"); n != 2 {
 		t.Errorf("%d figures ask for trust, want 2", n)
@@ -112,13 +107,14 @@ func TestTrustIsAskedForDownstreamOfACommand(t *testing.T) {
 
 func TestPictureFormats(t *testing.T) {
 	a, b := sample("a", "x"), sample("b", "x")
-	a.Picture.Files, b.Picture.Files = []sidecar.File{{Path: "a.png"}}, []sidecar.File{{Path: "b.pdf"}}
-	wantAll(t, index(t, a, b), `src="a.png"`, `<a href="b.pdf">as a PDF</a>`, "Prediction in b")
+	a.Picture.Files = []sidecar.File{{Path: "a.png"}}
+	b.Picture.Files = []sidecar.File{{Path: "b.pdf"}}
+	wantAll(t, index(a, b), `src="a.png"`, `<a href="b.pdf">as a PDF</a>`, "Prediction in b")
 }
 
 func TestOnlyALongPageDefersItsPictures(t *testing.T) {
 	records := samples(manyFigures + 1)
-	if short, long := index(t, records[1:]...), index(t, records...); strings.Contains(short, `loading="lazy"`) || strings.Contains(long, `loading="eager"`) {
+	if short, long := index(records[1:]...), index(records...); strings.Contains(short, `loading="lazy"`) || strings.Contains(long, `loading="eager"`) {
 		t.Error("a short page would print without its pictures, or a long one would load them all")
 	}
 }
@@ -126,8 +122,6 @@ func TestOnlyALongPageDefersItsPictures(t *testing.T) {
 func BenchmarkIndex(b *testing.B) {
 	records := samples(1000)
 	for b.Loop() {
-		if _, err := Index(records); err != nil {
-			b.Fatal(err)
-		}
+		Index(records)
 	}
 }

@@ -13,11 +13,16 @@ import (
 )
 
 func long(rows int) *table.Table {
-	x, n, words := make([]float64, rows), make([]int64, rows), make([]string, rows)
+	x := make([]float64, rows)
+	n := make([]int64, rows)
+	words := make([]string, rows)
 	for i := range rows {
 		x[i], n[i], words[i] = float64(i)/2, int64(-i), "word"
 	}
-	x[0], n[0], n[rows-1], words[0] = math.NaN(), table.MissingInt, table.MissingInt, "a"+strings.Repeat("é", maxText)
+	x[0] = math.NaN()
+	n[0] = table.MissingInt
+	n[rows-1] = table.MissingInt
+	words[0] = "a" + strings.Repeat("é", maxText)
 	return table.New(table.Numbers("x", x), table.Integers("n", n), table.Texts("words", words))
 }
 

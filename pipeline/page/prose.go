@@ -68,7 +68,8 @@ const proseSize = 10 // points
 
 // set adds the setter's reading of text. The plain words at its ends are not worth setting.
 func (p *prose) set(w *writer, text string) {
-	first, last := strings.IndexAny(text, `$\`), strings.LastIndexAny(text, `$\}`)
+	first := strings.IndexAny(text, `$\`)
+	last := strings.LastIndexAny(text, `$\}`)
 	if setter, err := p.setter(); first >= 0 && err == nil {
 		start, end := strings.LastIndexByte(text[:first], ' ')+1, len(text)
 		if space := strings.IndexByte(text[last:], ' '); space >= 0 && text[last] != '\\' {

@@ -25,8 +25,8 @@ func (p *paper) provenance(w *writer, r *sidecar.Record) {
 		w.put(`<h3>Table {} <span>{}{}</span></h3><dl class="inputs">`, name, count(t.Rows, "row"), unpublished)
 		files := w.inputs(t.Inputs)
 		for _, role := range slices.Sorted(maps.Keys(t.Reads)) {
-			if figure := owner(t.Reads[role]); figure == r.Figure {
-				w.fact(role, strings.TrimPrefix(t.Reads[role], figure+"."))
+			if figure, table, _ := sidecar.SplitTable(t.Reads[role]); figure == r.Figure {
+				w.fact(role, table)
 			} else {
 				w.put(`<div><dt>{}</dt><dd><a href="#{}">{}</a></dd></div>`, role, anchor(figure), t.Reads[role])
 			}
@@ -54,9 +54,9 @@ func (w *writer) inputs(inputs manifest.Inputs) (files []sidecar.File) {
 	for label, value := range inputs {
 		if name, ok := strings.CutPrefix(label, manifest.File); ok {
 			files = append(files, sidecar.File{Path: name, SHA256: manifest.Hash(value)})
-		} else if column, ok := strings.CutPrefix(label, "values."); ok { // its value is a hash
+		} else if column, ok := strings.CutPrefix(label, manifest.Values); ok {
 			typed = append(typed, column)
-		} else if !manifest.IsCode(label) && !strings.HasPrefix(label, manifest.Table) && label != "tools" { // tools holds their versions
+		} else if !manifest.IsCode(label) && !strings.HasPrefix(label, manifest.Table) && label != manifest.Tools {
 			labels = append(labels, label)
 		}
 	}
@@ -99,18 +99,16 @@ func (w *writer) hashes(files []sidecar.File) {
 	w.raw("</dl>")
 }
 
-// owner returns the figure in figure.table.
-func owner(table string) string { return strings.TrimSuffix(table, path.Ext(table)) }
-
 // runsCommand reports whether a table of a figure, or one that such a table reads, is a command's output.
 func (p *paper) runsCommand(r *sidecar.Record) bool {
 	seen := map[string]bool{}
 	var runs func(t sidecar.Table) bool
 	runs = func(t sidecar.Table) bool {
 		for _, name := range t.Reads {
-			if other := p.records[owner(name)]; other != nil && !seen[name] {
+			figure, table, _ := sidecar.SplitTable(name)
+			if other := p.records[figure]; other != nil && !seen[name] {
 				seen[name] = true
-				if runs(other.Tables[strings.TrimPrefix(path.Ext(name), ".")]) {
+				if runs(other.Tables[table]) {
 					return true
 				}
 			}

@@ -75,7 +75,9 @@ func SettingsSchema() *Schema { return document("refig.toml", reflect.TypeFor[sp
 func document(title string, t reflect.Type) *Schema {
 	d := definitions{}
 	s := d.ofShape(spec.ShapeOf(t))
-	s.Draft, s.Title, s.Definitions = "http://json-schema.org/draft-07/schema#", title, d
+	s.Draft = "http://json-schema.org/draft-07/schema#"
+	s.Title = title
+	s.Definitions = d
 	return s
 }
 
@@ -215,7 +217,8 @@ func orFormula(s *Schema) *Schema {
 	case s.Enum != nil:
 		return anyOf(s, &Schema{Type: s.Type, Pattern: "^="})
 	case !slices.Contains(s.Type, "string"):
-		s.Type, s.Pattern = append(s.Type, "string"), "^="
+		s.Type = append(s.Type, "string")
+		s.Pattern = "^="
 	}
 	return s
 }

@@ -71,7 +71,8 @@ func asJSON(value any) any {
 }
 
 func TestSchemaAcceptsTheRepository(t *testing.T) {
-	figure, settings := compile(t, reference.FigureSchema(models.All())), compile(t, reference.SettingsSchema())
+	figure := compile(t, reference.FigureSchema(models.All()))
+	settings := compile(t, reference.SettingsSchema())
 	checked := 0
 	check := func(name, text string) {
 		schema := figure

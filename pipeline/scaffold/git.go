@@ -1,7 +1,6 @@
 package scaffold
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -11,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/refig/refig/pipeline/disk"
 	"github.com/refig/refig/pipeline/sidecar"
 )
 
@@ -46,31 +46,20 @@ func folderRule(folder string) string {
 
 // workflow returns a GitHub Actions workflow that runs a refig's check.
 func (p *project) workflow(refig string) file {
-	folder := p.withinRepository()
+	folder, _ := filepath.Rel(disk.Repository(p.Dir, p.Dir), p.Dir) // the one holds the other
 	if _, err := fs.Lstat(p.root, workflowFile); err != nil && folder != "." {
-		p.Notes = append(p.Notes, "GitHub reads workflows only at the top of a repository: move "+workflowFile+" there.")
+		p.note("GitHub reads workflows only at the top of a repository: move %s there.", workflowFile)
 	} else if err == nil && p.Model && !p.mentions(workflowFile, refig) {
-		p.Notes = append(p.Notes, "For CI to notice a change to a model, make "+workflowFile+" run:\n  "+refig+" check")
+		p.note("For CI to notice a change to a model, make %s run:\n  %s check", workflowFile, refig)
 	}
-	return file{workflowFile, template("workflow.yml", "@REFIG@", refig, "@FOLDER@", strconv.Quote(folder))}
-}
-
-// withinRepository returns the project's path from the top of its git repository, or "." if it is in none.
-func (p *project) withinRepository() string {
-	folder := "."
-	for dir := p.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return folder
-		}
-		folder = path.Join(filepath.Base(dir), folder)
-	}
-	return "."
+	return file{workflowFile, template("workflow.yml", "@REFIG@", refig, "@FOLDER@", strconv.Quote(filepath.ToSlash(folder)))}
 }
 
 // noteIgnored names the rules that would keep results out of git. Many repositories ignore out/, data/ or *.pdf.
 func (p *project) noteIgnored() {
 	args := []string{"check-ignore", "--verbose", "--", p.exampleData()}
-	for _, name := range []string{"example.svg", "example.pdf", sidecar.Page, sidecar.RecordPath("example"), sidecar.SidecarPath("example", "runs")} {
+	results := []string{"example.svg", "example.pdf", sidecar.Page, sidecar.RecordPath("example"), sidecar.SidecarPath("example", "runs")}
+	for _, name := range results {
 		args = append(args, path.Join(p.Out, name))
 	}
 	git := exec.Command("git", args...)
@@ -83,7 +72,7 @@ func (p *project) noteIgnored() {
 		}
 	}
 	if rules != nil {
-		p.Notes = append(p.Notes, fmt.Sprintf("git ignores files that refig check needs (%s). Add these lines to .gitignore:\n  !/%s/\n  !/%[2]s/**\n  !/%s/**",
-			strings.Join(rules, ", "), p.Out, p.Configs))
+		p.note("git ignores files that refig check needs (%s). Add these lines to .gitignore:\n  !/%s/\n  !/%[2]s/**\n  !/%s/**",
+			strings.Join(rules, ", "), p.Out, p.Configs)
 	}
 }

@@ -11,9 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/refig/refig/figures/diag"
+	"github.com/refig/refig/figures/parallel"
 	"github.com/refig/refig/pipeline/disk"
 	"github.com/refig/refig/pipeline/manifest"
 )
@@ -40,7 +39,7 @@ type Folder struct {
 }
 
 // Scan lists out/ and reads its records. A record of a newer format is an error.
-func Scan(root *disk.Root, name string) (*Folder, error) {
+func Scan(root *disk.Root, name string, shelf *Shelf) (*Folder, error) {
 	f := &Folder{Name: name, root: root, Records: map[string]*Record{}, Broken: map[string]error{}, entries: map[string]fs.FileMode{}}
 	for _, folder := range []string{"", "data", "page", Rescued, staging} {
 		mode, exists := f.entries[folder]
@@ -61,30 +60,24 @@ func Scan(root *disk.Root, name string) (*Folder, error) {
 	if content, err := f.Read(Sums); err == nil {
 		f.sums = parseSums(content)
 	}
-	return f, f.readRecords()
+	return f, f.readRecords(shelf)
 }
 
-func (f *Folder) readRecords() error {
+func (f *Folder) readRecords(shelf *Shelf) error {
 	var figures []string
 	for name := range f.entries {
-		if figure := FigureOf(name); figure != "" && name == RecordPath(figure) {
-			figures = append(figures, figure)
+		if IsRecord(name) {
+			figures = append(figures, FigureOf(name))
 		}
 	}
 	slices.Sort(figures)
 	records, errs := make([]*Record, len(figures)), make([]error, len(figures))
-	var readers errgroup.Group
-	readers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, figure := range figures {
-		readers.Go(func() error {
-			var content []byte
-			if content, errs[i] = f.Read(RecordPath(figure)); errs[i] == nil {
-				records[i], errs[i] = ParseRecord(figure, disk.Text(content))
-			}
-			return nil
-		})
-	}
-	_ = readers.Wait() // the errors are kept by figure
+	parallel.Each(len(figures), runtime.GOMAXPROCS(0), func(i int) {
+		var content []byte
+		if content, errs[i] = f.Read(RecordPath(figures[i])); errs[i] == nil {
+			records[i], errs[i] = shelf.parse(figures[i], disk.Text(content))
+		}
+	})
 	var newer diag.List
 	for i, figure := range figures {
 		if future, ok := errors.AsType[*NewerError](errs[i]); ok && future.Release != "" {
@@ -132,7 +125,8 @@ func (f *Folder) Load(file File) ([]byte, error) {
 	if err != nil || manifest.HashOf(content) == file.SHA256 {
 		return content, err
 	}
-	if content = disk.Text(content); manifest.HashOf(content) != file.SHA256 {
+	content = disk.Text(content)
+	if manifest.HashOf(content) != file.SHA256 {
 		return nil, fmt.Errorf("%s was %w", f.Path(file.Path), ErrAltered)
 	}
 	return content, nil

@@ -44,6 +44,9 @@ type move struct {
 // anything replaced; so a full disk changes nothing, and Finish completes what a kill interrupted.
 // The caller holds the project's lock.
 func (f *Folder) Publish(write []Output, remove []string) ([]Rescue, error) {
+	if len(write)+len(remove) == 0 {
+		return nil, nil
+	}
 	var plan []move
 	for _, name := range remove {
 		plan = append(plan, move{Path: name, Owned: f.owned(name)})
@@ -51,9 +54,6 @@ func (f *Folder) Publish(write []Output, remove []string) ([]Rescue, error) {
 	prefix := rand.Text()
 	stage := func(name string, content []byte) error {
 		return os.WriteFile(f.onDisk(staging, name), content, 0o666)
-	}
-	if len(write)+len(remove) == 0 {
-		return nil, nil
 	}
 	if err := os.MkdirAll(f.onDisk(staging), 0o777); err != nil {
 		return nil, f.cannotWrite("", err)
@@ -120,7 +120,7 @@ func foreign(target string, m move) bool {
 	if !info.Mode().IsRegular() || info.Size() > disk.MaxFileSize {
 		return true
 	}
-	if m.Path == Sums || m.Path == RecordPath(FigureOf(m.Path)) {
+	if m.Path == Sums || IsRecord(m.Path) {
 		return false
 	}
 	content, err := os.ReadFile(target)
@@ -159,7 +159,8 @@ func (f *Folder) Finish() (rescues []Rescue, err error) {
 			continue
 		}
 		rescued, err := f.apply(entry.Name(), plan)
-		if rescues = append(rescues, rescued...); err != nil {
+		rescues = append(rescues, rescued...)
+		if err != nil {
 			return rescues, err
 		}
 	}

@@ -89,6 +89,16 @@ type Picture struct {
 	Work
 }
 
+// File returns the path of what was drawn with an extension, such as ".svg", or nothing.
+func (p *Picture) File(extension string) string {
+	for _, file := range p.Files {
+		if strings.HasSuffix(file.Path, extension) {
+			return file.Path
+		}
+	}
+	return ""
+}
+
 // A Claim is a claim's value and verdict.
 type Claim struct {
 	Name     string          `json:"name"`
@@ -115,34 +125,6 @@ func JSONValue(v table.Value) json.RawMessage {
 		return text
 	}
 	return v.Append(nil)
-}
-
-// RecordPath returns where a figure's record is.
-func RecordPath(figure string) string { return "data/" + figure + ".json" }
-
-// SidecarPath returns where a figure's sidecar is. The name has no dot.
-func SidecarPath(figure, name string) string { return "data/" + figure + "." + name + ".csv" }
-
-// PreviewPath returns where the reviewer's page finds a figure's data.
-func PreviewPath(figure string) string { return "page/" + figure + ".js" }
-
-// FigureOf returns the figure that refig would write a path for, or nothing if it would never write that path.
-func FigureOf(path string) string {
-	folder, name := "", path
-	if slash := strings.IndexByte(path, '/'); slash >= 0 {
-		folder, name = path[:slash+1], path[slash+1:]
-	}
-	dot := strings.LastIndexByte(name, '.')
-	if dot < 0 || strings.ContainsAny(name, "/\\:\x00") {
-		return ""
-	}
-	switch folder + name[dot:] {
-	case ".svg", ".pdf", ".png", "data/.json", "page/.js":
-		return name[:dot]
-	case "data/.csv":
-		return name[:max(0, strings.LastIndexByte(name[:dot], '.'))]
-	}
-	return ""
 }
 
 // Files returns every output that the record lists.

@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/refig/refig/figures/formula"
-	"github.com/refig/refig/pipeline"
+	"github.com/refig/refig/pipeline/batch"
 )
 
 // A Cluster is the Slurm that this machine's sbatch talks to.
@@ -45,54 +45,54 @@ exec "$@" "$((${SLURM_ARRAY_TASK_ID:-0} + 1))/$tasks"
 `
 
 // Run submits a batch as one job array, and waits until it has left the queue. When ctx ends it cancels that array.
-func (c *Cluster) Run(ctx context.Context, batch pipeline.Batch) error {
+func (c *Cluster) Run(ctx context.Context, b batch.Batch) error {
 	// Jobs go by a name that no other has, which serves even if sbatch is interrupted before it gives the id.
 	name := "refig-" + strings.ToLower(rand.Text()[:16])
-	sent, err := c.submit(ctx, name, batch)
+	sent, err := c.submit(ctx, name, b)
 	if err == nil {
-		err = c.wait(ctx, name, batch.Tell)
+		err = c.wait(ctx, name, b.Tell)
 	}
 	if err != nil && sent {
-		c.cancel(context.WithoutCancel(ctx), name, batch.Tell)
+		c.cancel(context.WithoutCancel(ctx), name, b.Tell)
 	}
 	return err
 }
 
 // submit reports whether the controller may have got the job, even with an error.
-func (c *Cluster) submit(ctx context.Context, name string, batch pipeline.Batch) (sent bool, err error) {
+func (c *Cluster) submit(ctx context.Context, name string, b batch.Batch) (sent bool, err error) {
 	c.submitting.Lock()
 	defer c.submitting.Unlock()
 	if err := ctx.Err(); err != nil {
 		return false, err
 	}
-	if strings.Contains(batch.Dir, `\`) {
+	if strings.Contains(b.Dir, `\`) {
 		return false, errors.New("no log can be written where the cache's path has a backslash; name another with --cache")
 	}
 	size, err := c.arraySize()
 	if err != nil {
 		return false, err
 	}
-	tasks := max(1, min(batch.Tasks, size))
-	args := []string{"--parsable", "--job-name=" + name, "--chdir=" + batch.Dir, "--no-requeue", "--nodes=1", "--ntasks=1"}
-	logs := "--output=" + strings.ReplaceAll(batch.Dir, "%", "%%") + "/"
+	tasks := max(1, min(b.Tasks, size))
+	args := []string{"--parsable", "--job-name=" + name, "--chdir=" + b.Dir, "--no-requeue", "--nodes=1", "--ntasks=1"}
+	logs := "--output=" + strings.ReplaceAll(b.Dir, "%", "%%") + "/"
 	if size > 0 {
-		args = append(args, fmt.Sprint("--array=0-", tasks-1), logs+"%a"+pipeline.LogSuffix)
+		args = append(args, fmt.Sprint("--array=0-", tasks-1), logs+"%a"+batch.LogSuffix)
 	} else { // arrays are switched off
-		args = append(args, logs+"0"+pipeline.LogSuffix)
+		args = append(args, logs+"0"+batch.LogSuffix)
 	}
-	args = slices.Concat(args, resources(batch), []string{"/dev/stdin", strconv.Itoa(tasks)}, batch.Command)
+	args = slices.Concat(args, resources(b), []string{"/dev/stdin", strconv.Itoa(tasks)}, b.Command)
 	said, err := c.call(context.WithoutCancel(ctx), script, "sbatch", args...)
 	if err != nil {
 		return true, err
 	}
 	id, _, _ := strings.Cut(strings.TrimSpace(said), ";")
-	batch.Tell(fmt.Sprintf("submitted job %s, %s", id, formula.Count(tasks, "task")))
+	b.Tell(fmt.Sprintf("submitted job %s, %s", id, formula.Count(tasks, "task")))
 	return true, nil
 }
 
 // resources returns the options that refig.toml asks for. sbatch's own variables win, since a reviewer's cluster is not the author's.
-func resources(batch pipeline.Batch) []string {
-	r := batch.Resources
+func resources(b batch.Batch) []string {
+	r := b.Resources
 	args := []string{fmt.Sprint("--cpus-per-task=", r.CPUs)}
 	for _, o := range []struct{ option, variable, value string }{
 		{"--partition=", "SBATCH_PARTITION", r.Partition.String()},
@@ -131,7 +131,9 @@ func call(ctx context.Context, stdin, program string, args ...string) (string, e
 	defer stop()
 	var complaints bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = strings.NewReader(stdin), &complaints, time.Second
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stderr = &complaints
+	cmd.WaitDelay = time.Second
 	// These would hide our jobs from squeue and scancel, send them where those do not look, or keep sbatch from returning.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
 		return slices.ContainsFunc([]string{"SQUEUE_", "SCANCEL_", "SBATCH_CLUSTERS=", "SBATCH_WAIT=", "SBATCH_ERROR=", "SLURM_ARRAY_"},

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/refig/refig/figures/spec"
-	"github.com/refig/refig/pipeline"
+	"github.com/refig/refig/pipeline/batch"
 )
 
 // A fake is a controller whose jobs each last an hour. make test-slurm tries a real one.
@@ -26,7 +26,8 @@ type fake struct {
 }
 
 func newFake(config string) (*fake, *Cluster) {
-	f, c := &fake{config: config, state: "RUNNING None", ends: map[string]time.Time{}, calls: map[string][][]string{}}, New()
+	f := &fake{config: config, state: "RUNNING None", ends: map[string]time.Time{}, calls: map[string][][]string{}}
+	c := New()
 	c.call = f.call
 	return f, c
 }
@@ -56,8 +57,8 @@ func (f *fake) call(_ context.Context, _, program string, args ...string) (said 
 	return said, nil
 }
 
-func (f *fake) batch() pipeline.Batch {
-	return pipeline.Batch{
+func (f *fake) batch() batch.Batch {
+	return batch.Batch{
 		Command: []string{"/bin/refig", "worker"}, Tasks: 100, Dir: "/c/5%", Resources: spec.Slurm{CPUs: 2, Partition: "gpu", Time: "2:00:00", Memory: "4G"},
 		Tell: func(news string) { f.Lock(); f.news = append(f.news, news); f.Unlock() },
 	}
@@ -125,7 +126,8 @@ func TestASilentControllerIsNotTakenForAnEmptyQueue(t *testing.T) {
 func TestAStuckJobSaysWhyAndIsCancelledAlone(t *testing.T) {
 	simulate(t, func(t *testing.T) {
 		f, c := newFake("MaxArraySize = 1001")
-		f.state, f.ends["other"] = "PENDING PartitionTimeLimit", time.Now().Add(time.Hour)
+		f.state = "PENDING PartitionTimeLimit"
+		f.ends["other"] = time.Now().Add(time.Hour)
 		ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 		defer stop()
 		if err := c.Run(ctx, f.batch()); !errors.Is(err, context.DeadlineExceeded) || len(f.ends) != 1 || f.ends["other"].IsZero() {
@@ -139,7 +141,7 @@ func TestAStuckJobSaysWhyAndIsCancelledAlone(t *testing.T) {
 
 func TestAMachineWithoutSlurmSaysSo(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if err := New().Run(t.Context(), pipeline.Batch{}); err == nil || !strings.Contains(err.Error(), "needs a machine that can submit jobs") {
+	if err := New().Run(t.Context(), batch.Batch{}); err == nil || !strings.Contains(err.Error(), "needs a machine that can submit jobs") {
 		t.Errorf("got %v", err)
 	}
 }

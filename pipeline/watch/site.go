@@ -148,18 +148,13 @@ func (s *site) serveFile(w http.ResponseWriter, r *http.Request) {
 
 // servePage puts the published page's sections in this refig's own frame, whose policy lets no other script run.
 func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
-	frame, err := page.Index(nil)
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
 	nonce := rand.Text()
 	live := fmt.Sprintf("<style nonce=%q>%s</style>\n<script nonce=%[1]q>%[3]s</script>\n", nonce, liveStyle, liveScript)
-	frame = []byte(strings.NewReplacer(
+	frame := []byte(strings.NewReplacer(
 		"script-src ", "connect-src 'self'; script-src 'nonce-"+nonce+"' ",
 		"style-src ", "style-src 'nonce-"+nonce+"' ",
 		"</body>", live+"</body>",
-	).Replace(string(frame)))
+	).Replace(string(page.Index(nil))))
 	if file, err := s.open(sidecar.Page); err == nil {
 		defer file.Close()
 		published, _ := io.ReadAll(file) // without it the frame still shows the mistakes
@@ -173,7 +168,8 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
 
 // splitMain cuts a page before its main element and before that element's end.
 func splitMain(html []byte) (before, main, after []byte) {
-	start, end := bytes.Index(html, []byte("<main")), bytes.Index(html, []byte("</main>"))
+	start := bytes.Index(html, []byte("<main"))
+	end := bytes.Index(html, []byte("</main>"))
 	if start < 0 || end < start {
 		return html, nil, nil
 	}

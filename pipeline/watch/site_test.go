@@ -46,7 +46,8 @@ func TestSiteServesOnlyOutAndOnlyItsOwnPage(t *testing.T) {
 		r, w := httptest.NewRequest(words[0], words[1], nil), httptest.NewRecorder()
 		r.Header.Set("Sec-Fetch-Site", words[2])
 		r.Header.Set("Sec-Fetch-Dest", words[3])
-		if s.ServeHTTP(w, r); w.Code != want || strings.Contains(w.Body.String(), "private") || w.Header().Get("Cross-Origin-Resource-Policy") != "same-origin" {
+		s.ServeHTTP(w, r)
+		if w.Code != want || strings.Contains(w.Body.String(), "private") || w.Header().Get("Cross-Origin-Resource-Policy") != "same-origin" {
 			t.Errorf("%s: status %d, want %d; %v", request, w.Code, want, w.Header())
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/pipeline"
+	"github.com/refig/refig/pipeline/sidecar"
 )
 
 // DefaultPort is where the page is served unless another port is asked for, or this one is taken.
@@ -64,6 +65,7 @@ type builder struct {
 	Options
 	inputs  *inputs
 	site    *site
+	shelf   sidecar.Shelf
 	figures []pipeline.Figure // as the last whole build reported them
 }
 
@@ -71,19 +73,15 @@ type builder struct {
 func (b *builder) rebuild(ctx context.Context, saved []string) {
 	b.site.begin()
 	if names := b.configured(saved); len(names) > 0 && len(b.figures) > manyFigures {
-		_, err := b.build(ctx, names)
+		if _, err := b.build(ctx, names); err == nil { // otherwise the whole build shows all that is wrong
+			b.site.refresh()
+			select {
+			case <-ctx.Done():
+			case <-time.After(headStart):
+			}
+		}
 		if ctx.Err() != nil {
 			return
-		}
-		if err != nil { // it would stop a whole build too
-			b.site.finish(diag.All(err))
-			return
-		}
-		b.site.refresh()
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(headStart):
 		}
 	}
 	b.inputs.forget()
@@ -102,6 +100,7 @@ func (b *builder) rebuild(ctx context.Context, saved []string) {
 func (b *builder) build(ctx context.Context, names []string) (*pipeline.Report, error) {
 	return b.Build(ctx, pipeline.BuildOptions{
 		Names:   names,
+		Shelf:   &b.shelf,
 		Looking: b.inputs.add,
 		Opened: func(out string) {
 			b.inputs.exclude(out)

@@ -47,7 +47,8 @@ func watching(t testing.TB, files map[string]string) project {
 func (p project) path(name string) string { return filepath.Join(p.dir, filepath.FromSlash(name)) }
 
 func (p project) must(err error) {
-	if p.Helper(); err != nil {
+	p.Helper()
+	if err != nil {
 		p.Fatal(err)
 	}
 }

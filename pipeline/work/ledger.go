@@ -49,7 +49,8 @@ func (l *Ledger) Collect() {
 	var e cache.Encoder
 	for pack := range l.pool.Cache.Packs(l.job.Family, l.seen) {
 		if l.last == nil {
-			l.last, l.twins = make(map[string]int, len(l.results)), make([]int, len(l.results))
+			l.last = make(map[string]int, len(l.results))
+			l.twins = make([]int, len(l.results))
 			for i := range l.results {
 				identity := string(identify(&e, l.job.Points, i))
 				l.twins[i], l.last[identity] = l.last[identity], i+1
@@ -110,7 +111,8 @@ func (l *Ledger) Compute(ctx context.Context, share Share) error {
 		return err
 	}
 	r := &runner{Ledger: l, mustStore: share.N > 0}
-	if r.order, r.ends = l.Missing(share); len(r.order) == 0 {
+	r.order, r.ends = l.Missing(share)
+	if len(r.order) == 0 {
 		return nil
 	}
 	return r.run(ctx)

@@ -63,7 +63,8 @@ func (y *toy) job(xs []int64) *Job {
 			y.Lock()
 			y.runs[x]++
 			y.Unlock()
-			column.Ints, result.Counts = append(column.Ints, rowsOf(x)...), append(result.Counts, int(x%3))
+			column.Ints = append(column.Ints, rowsOf(x)...)
+			result.Counts = append(result.Counts, int(x%3))
 			if x%2 == 1 {
 				result.Notes[i] = []string{"odd"}
 			}
@@ -87,7 +88,8 @@ func finish(t *testing.T, p *Pool, job *Job) {
 	var want []int64
 	odd := 0
 	for _, x := range job.Points.Columns[0].Ints {
-		want, odd = append(want, rowsOf(x)...), odd+int(x%2)
+		want = append(want, rowsOf(x)...)
+		odd += int(x % 2)
 	}
 	if got, err := l.Outcome(); err != nil || !slices.Equal(got.Rows.Columns[0].Ints, want) || got.Notes["odd"] != odd {
 		t.Fatalf("got %v with notes %v, %v; want %v with %d", got.Rows.Columns[0].Ints, got.Notes, err, want, odd)
@@ -99,13 +101,16 @@ func TestOutcomeIgnoresWorkersSharesAndCacheState(t *testing.T) {
 	for range 100 {
 		c, y := newCache(t), newToy()
 		job := func() *Job {
-			xs, stages := make([]int64, 1+random.IntN(80)), &table.Column{Name: "stage", Type: table.Integer}
+			xs := make([]int64, 1+random.IntN(80))
+			stages := &table.Column{Name: "stage", Type: table.Integer}
 			for i := range xs {
 				xs[i] = random.Int64N(100) // with repeats
 				stages.Ints = append(stages.Ints, xs[i]%7)
 			}
 			job := y.job(xs)
-			job.Single, job.Staged, job.Shared = random.IntN(3) == 0, random.IntN(3) == 0, []*table.Column{stages}[:random.IntN(2)]
+			job.Single = random.IntN(3) == 0
+			job.Staged = random.IntN(3) == 0
+			job.Shared = []*table.Column{stages}[:random.IntN(2)]
 			return job
 		}
 		for range random.IntN(4) {
@@ -159,7 +164,8 @@ func TestPointsOfAnotherParameterDoNotServe(t *testing.T) {
 	p, y := NewPool(1, newCache(t)), newToy()
 	finish(t, p, y.job(upTo(5)))
 	other := y.job(upTo(5))
-	if other.Points.Columns[0].Name = "z"; p.Resume(other).Left() != 5 {
+	other.Points.Columns[0].Name = "z"
+	if p.Resume(other).Left() != 5 {
 		t.Error("a sweep over x served one over z")
 	}
 }

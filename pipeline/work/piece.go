@@ -36,7 +36,8 @@ func (p *piece) encode(e *cache.Encoder) {
 func decodePack(pack []byte) []*piece {
 	var pieces []*piece
 	for d := (cache.Decoder{Bytes: pack}); len(d.Bytes) > 0; {
-		points, result := d.Table(), model.Result{Rows: d.Table(), Notes: map[int][]string{}}
+		points := d.Table()
+		result := model.Result{Rows: d.Table(), Notes: map[int][]string{}}
 		for i, n := 0, d.Int(); i < n && !d.Failed; i++ {
 			result.Counts = append(result.Counts, d.Int())
 			if notes := d.Texts(); notes != nil {
@@ -88,13 +89,16 @@ func (l *Ledger) Outcome() (whole Outcome, err error) {
 	for i, r := range l.results {
 		if r.piece != current {
 			if _, known := offsets[r.piece]; !known {
-				offsets[r.piece], parts, total = total, append(parts, r.Rows), total+r.Rows.Len()
+				offsets[r.piece] = total
+				parts = append(parts, r.Rows)
+				total += r.Rows.Len()
 			}
 			current, offset = r.piece, offsets[r.piece]
 		}
 		whole.Counts[i] = r.Counts[r.index]
 		for row := offset + r.starts[r.index]; row < offset+r.starts[r.index+1]; row++ {
-			inOrder, rows = inOrder && row == len(rows), append(rows, row)
+			inOrder = inOrder && row == len(rows)
+			rows = append(rows, row)
 		}
 		for _, note := range r.Notes[r.index] {
 			whole.Notes[note]++

@@ -85,7 +85,8 @@ func (r *runner) supervise(ctx context.Context, finished <-chan struct{}) {
 			r.store()
 			stored = time.Now()
 		}
-		if told = r.job.Progress != nil; told {
+		told = r.job.Progress != nil
+		if told {
 			r.tell()
 		}
 	}
@@ -107,7 +108,8 @@ func (r *runner) take(size int) (points []int, unit int) {
 		return nil, 0
 	}
 	start := 0
-	if unit = r.next; unit > 0 {
+	unit = r.next
+	if unit > 0 {
 		start = r.ends[unit-1]
 	}
 	r.next += max(1, min(size, left/(4*cap(r.pool.slots)))) // the last batches are small, so that workers finish together
@@ -172,7 +174,8 @@ func (r *runner) keep(p *piece, indices []int) {
 		for i, point := range indices {
 			r.results[point] = found{p, i}
 		}
-		r.done, r.unstored = r.done+len(indices), append(r.unstored, p)
+		r.done += len(indices)
+		r.unstored = append(r.unstored, p)
 	}
 	r.cells += p.Rows.Len() * (len(p.Rows.Columns) + len(p.points.Columns))
 	err := r.checkSize()

@@ -7,8 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,8 +15,10 @@ import (
 	"github.com/refig/refig/figures/formula"
 	"github.com/refig/refig/figures/model"
 	"github.com/refig/refig/figures/table"
+	"github.com/refig/refig/pipeline/batch"
 	"github.com/refig/refig/pipeline/cache"
 	"github.com/refig/refig/pipeline/manifest"
+	"github.com/refig/refig/pipeline/trust"
 	"github.com/refig/refig/pipeline/work"
 )
 
@@ -57,18 +58,18 @@ func (d *dispatch) finish() error {
 }
 
 // try gives a batch a moment on one core of this machine. That takes a process, since a model cannot be stopped within a point.
-func (d *dispatch) try(ctx context.Context, batch Batch) error {
+func (d *dispatch) try(ctx context.Context, b batch.Batch) error {
 	return d.pool.With(ctx, func() error {
 		ctx, stop := context.WithTimeout(ctx, trialTime)
 		defer stop()
-		worker := exec.CommandContext(ctx, batch.Command[0], append(batch.Command[1:], "--jobs=1", "1/1")...)
+		worker := exec.CommandContext(ctx, b.Command[0], append(b.Command[1:], "--jobs=1", "1/1")...)
 		_ = worker.Run() // what it finished is in the cache, and any complaint in the batch's folder
 		return nil
 	})
 }
 
 // round has the missing points computed once. Unless it is the last, it is no error if some are still missing.
-func (d *dispatch) round(compute func(context.Context, Batch) error, last bool) error {
+func (d *dispatch) round(compute func(context.Context, batch.Batch) error, last bool) error {
 	if err := d.needCache(); err != nil {
 		return err
 	}
@@ -77,21 +78,21 @@ func (d *dispatch) round(compute func(context.Context, Batch) error, last bool) 
 		return fmt.Errorf("cannot write to the cache: %w", err)
 	}
 	points, units := d.ledger.Missing(work.Share{})
-	batch, err := d.batch(scratch.Dir, points, len(units))
+	b, err := d.newBatch(scratch.Dir, points, len(units))
 	if err == nil {
-		err = d.follow(compute, batch)
+		err = d.follow(compute, b)
 	}
 	var mistake *diag.Error
 	var log string
-	switch c := firstComplaint(scratch.Dir); {
+	switch c := batch.FirstComplaint(scratch.Dir); {
 	case d.ctx.Err() != nil:
 		err = d.ctx.Err()
 	case c != nil:
-		mistake, log = d.explainComplaint(c, points), filepath.Join(scratch.Dir, strconv.Itoa(c.Task-1)+LogSuffix)
+		mistake, log = d.explainComplaint(c, points), batch.Log(scratch.Dir, c.Task)
 	case err != nil:
 		err = d.node.failure(err)
 	case last && d.ledger.Left() > 0:
-		mistake, log = d.giveUp(), longestLog(scratch.Dir)
+		mistake, log = d.giveUp(), batch.LongestLog(scratch.Dir)
 	}
 	if mistake == nil {
 		scratch.Remove()
@@ -105,16 +106,17 @@ func (d *dispatch) round(compute func(context.Context, Batch) error, last bool) 
 	return mistake
 }
 
-func (d *dispatch) batch(dir string, points []int, units int) (Batch, error) {
+func (d *dispatch) newBatch(dir string, points []int, units int) (batch.Batch, error) {
 	program, err := os.Executable()
 	if err != nil {
-		return Batch{}, err
+		return batch.Batch{}, err
 	}
 	hash, err := d.writeOrder(dir, points)
 	resources := d.settings.Slurm
 	resources.CPUs = max(1, resources.CPUs)
-	return Batch{
-		Command:   []string{program, WorkerCommand, "--directory=" + d.Root, "--cache=" + d.pool.Cache.Dir, fmt.Sprint("--jobs=", resources.CPUs), dir, string(hash)},
+	flags := []string{"--directory=" + d.Root, "--cache=" + d.pool.Cache.Dir, fmt.Sprint("--jobs=", resources.CPUs)}
+	return batch.Batch{
+		Command:   slices.Concat([]string{program, WorkerCommand}, flags, []string{dir, string(hash)}),
 		Tasks:     min((units+resources.CPUs-1)/resources.CPUs, cmp.Or(resources.Tasks, defaultTasks)),
 		Dir:       dir,
 		Resources: resources,
@@ -122,19 +124,33 @@ func (d *dispatch) batch(dir string, points []int, units int) (Batch, error) {
 	}, err
 }
 
+func (d *dispatch) writeOrder(dir string, points []int) (manifest.Hash, error) {
+	var e cache.Encoder
+	e.Table(d.job.Points.Take(points))
+	if d.input != nil {
+		e.Table(d.input)
+	}
+	o := batch.Order{Release: Release, Figure: d.node.fig.Name, Table: d.node.name, Family: d.family, Rows: e.Bytes}
+	for grant := range d.granted.Range {
+		o.Grants = append(o.Grants, grant.(trust.Grant))
+	}
+	return o.Write(dir)
+}
+
 // follow collects points while a batch runs, ever less often, and cancels it once a worker complains.
-func (d *dispatch) follow(compute func(context.Context, Batch) error, batch Batch) error {
+func (d *dispatch) follow(compute func(context.Context, batch.Batch) error, b batch.Batch) error {
 	const shortest, longest = time.Second, 30 * time.Second
 	ctx, cancel := context.WithCancel(d.ctx)
 	defer cancel()
 	ended := make(chan error, 1)
-	go func() { ended <- compute(ctx, batch) }()
+	go func() { ended <- compute(ctx, b) }()
 	for started, told := time.Now(), -1; ; {
 		select {
 		case err := <-ended:
 			d.pool.Cache.Refresh(d.job.Family)
-			_ = cache.Refresh(batch.Dir) // then a complaint is met again in the next round
-			if d.ledger.Collect(); told >= 0 {
+			_ = cache.Refresh(b.Dir) // then a complaint is met again in the next round
+			d.ledger.Collect()
+			if told >= 0 {
 				d.job.Progress(d.job.Len()-d.ledger.Left(), d.job.Len())
 			}
 			return err
@@ -145,13 +161,13 @@ func (d *dispatch) follow(compute func(context.Context, Batch) error, batch Batc
 			told = done
 			d.job.Progress(done, d.job.Len())
 		}
-		if firstComplaint(batch.Dir) != nil {
+		if batch.FirstComplaint(b.Dir) != nil {
 			cancel()
 		}
 	}
 }
 
-func (d *dispatch) explainComplaint(c *complaint, points []int) *diag.Error {
+func (d *dispatch) explainComplaint(c *batch.Complaint, points []int) *diag.Error {
 	n := d.node
 	if c.Point < 0 || c.Point >= len(points) {
 		return n.At.Key(n.Source()).Errorf("%s: %s", n.name, c.Message)
@@ -167,18 +183,6 @@ func (d *dispatch) giveUp() *diag.Error {
 	n := d.node
 	return n.At.Key(n.Source()).Errorf("%s: %d of %d points are unfinished, and no retry is left", n.name, d.ledger.Left(), d.job.Len()).
 		Hintf("raise time or memory under [slurm], and check that the nodes see refig, the project and the cache")
-}
-
-// longestLog returns the log that has most to say: a task that ends well prints one line.
-func longestLog(dir string) (name string) {
-	entries, _ := os.ReadDir(dir) // then there is no log to show
-	var most int64
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), LogSuffix) && info.Size() > most {
-			name, most = filepath.Join(dir, entry.Name()), info.Size()
-		}
-	}
-	return name
 }
 
 // quoteLog adds the end of a task's log to a mistake, and reports whether the mistake names the file.

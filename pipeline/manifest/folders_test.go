@@ -1,4 +1,4 @@
-package pipeline
+package manifest
 
 import (
 	"strings"
@@ -7,13 +7,13 @@ import (
 
 func TestWithoutFolders(t *testing.T) {
 	for _, text := range []string{"/home/ann/x.csv", `["/home/ann/bin/python" "x"]`, `"--in=/home/ann/My Data/x"`, "C:/Users/ann/x.csv", `["C:\\Users\\ann\\x.exe"]`, `'C:\Users\ann\x'`} {
-		got := withoutFolders(text)
-		if strings.Contains(got, "ann") || got == withoutFolders(got) || got == withoutFolders(strings.Replace(text, "ann", "bob", 1)) {
+		got := WithoutFolders(text)
+		if strings.Contains(got, "ann") || got == WithoutFolders(got) || got == WithoutFolders(strings.Replace(text, "ann", "bob", 1)) {
 			t.Errorf("%s becomes %s", text, got)
 		}
 	}
 	for _, text := range []string{"data/runs/*.csv", "../x/y.csv", `"a / b / c"`, `"val/loss"`, `"one\ntwo\n"`} {
-		if got := withoutFolders(text); got != text {
+		if got := WithoutFolders(text); got != text {
 			t.Errorf("%s becomes %s", text, got)
 		}
 	}

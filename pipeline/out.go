@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -10,20 +11,28 @@ import (
 	"github.com/refig/refig/pipeline/sidecar"
 )
 
+// WithOut calls look with out/, and keeps builds from changing it meanwhile. It reads no config.
+func (p *Project) WithOut(ctx context.Context, look func(out *sidecar.Folder) error) error {
+	r := p.begin(ctx, looking)
+	defer r.close()
+	if err := r.open(); err != nil {
+		return r.explain(err)
+	}
+	return look(r.out)
+}
+
 // sharedFiles renders the files that follow from all the records, and returns how out/ stands against them and those that differ.
-func (r *run) sharedFiles(records map[string]*sidecar.Record) (report []File, outdated []sidecar.Output, err error) {
+func (r *run) sharedFiles(records map[string]*sidecar.Record) (report []File, outdated []sidecar.Output) {
 	var sorted []*sidecar.Record
 	var files []sidecar.File
 	for _, name := range slices.Sorted(maps.Keys(records)) {
 		if record := records[name]; !record.Damaged || r.mode == verifying {
-			sorted, files = append(sorted, record), append(files, record.Files()...)
+			sorted = append(sorted, record)
+			files = append(files, record.Files()...)
 		}
 	}
-	index, err := page.Index(sorted)
-	if err != nil {
-		return nil, nil, err
-	}
-	numbers, front := sidecar.NewOutput(sidecar.Numbers, sidecar.EncodeNumbers(sorted)), sidecar.NewOutput(sidecar.Page, index)
+	numbers := sidecar.NewOutput(sidecar.Numbers, sidecar.EncodeNumbers(sorted))
+	front := sidecar.NewOutput(sidecar.Page, page.Index(sorted))
 	sums := sidecar.NewOutput(sidecar.Sums, sidecar.EncodeSums(append(files, numbers.File, front.File)))
 	for _, output := range []sidecar.Output{numbers, front, sums} {
 		file := File{Name: output.Path, Path: r.out.Path(output.Path), State: Fresh}
@@ -32,20 +41,21 @@ func (r *run) sharedFiles(records map[string]*sidecar.Record) (report []File, ou
 		case errors.Is(err, sidecar.ErrMissing):
 			file.State, file.Reasons = Stale, []string{err.Error()}
 		case r.out.Listed(output.Path):
-			file.State, file.Reasons = Stale, []string{file.Path + " does not match the records"}
+			file.State = Stale
+			file.Reasons = []string{file.Path + " does not match the records"}
 		default:
 			file.State, file.Reasons = Altered, []string{err.Error()}
 		}
-		if report = append(report, file); file.State != Fresh {
+		report = append(report, file)
+		if file.State != Fresh {
 			outdated = append(outdated, output)
 		}
 	}
-	return report, outdated, nil
+	return report, outdated
 }
 
 // orphans lists the outputs of figures that have no config now.
-func (r *run) orphans() (files []File) {
-	outputs := r.out.Outputs()
+func (r *run) orphans(outputs map[string][]string) (files []File) {
 	for _, figure := range slices.Sorted(maps.Keys(outputs)) {
 		for _, name := range outputs[figure] {
 			if r.configs[figure] == "" {
@@ -61,7 +71,8 @@ func (r *run) removeOrphans(records map[string]*sidecar.Record, orphans []File, 
 	var names []string
 	for i, orphan := range orphans {
 		if figure := sidecar.FigureOf(orphan.Name); orphan.State == Orphan && match(figure) {
-			names, orphans[i].State = append(names, orphan.Name), Removed
+			names = append(names, orphan.Name)
+			orphans[i].State = Removed
 			delete(records, figure)
 		}
 	}

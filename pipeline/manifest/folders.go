@@ -1,19 +1,17 @@
-package pipeline
+package manifest
 
 import (
 	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/refig/refig/pipeline/manifest"
 )
 
 var absoluteFolder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|[\s"'=(\[])(?:[A-Za-z]:[/\\]+|/|\\\\+)(?:[\pL\pN._~@+-][^/\\"']*(?:/|\\+))+`)
 })
 
-// withoutFolders keeps absolute paths out of records. A hash stands in for each folder, so a change to one still counts.
-func withoutFolders(text string) string {
+// WithoutFolders keeps absolute paths out of records. A hash stands in for each folder, so a change to one still counts.
+func WithoutFolders(text string) string {
 	if !strings.ContainsAny(text, `/\`) {
 		return text
 	}
@@ -21,6 +19,6 @@ func withoutFolders(text string) string {
 	text = strings.ReplaceAll(text, ">/", ">>/")
 	return absoluteFolder().ReplaceAllStringFunc(text, func(match string) string {
 		before := absoluteFolder().FindStringSubmatch(match)[1]
-		return before + "<" + string(manifest.HashOf([]byte(match[len(before):])))[:32] + ">/"
+		return before + "<" + string(HashOf([]byte(match[len(before):])))[:32] + ">/"
 	})
 }

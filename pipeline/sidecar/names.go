@@ -1,0 +1,62 @@
+package sidecar
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/refig/refig/pipeline/manifest"
+)
+
+// RecordPath returns where a figure's record is.
+func RecordPath(figure string) string { return "data/" + figure + ".json" }
+
+// SidecarPath returns where a figure's sidecar is. The name has no dot.
+func SidecarPath(figure, name string) string { return "data/" + figure + "." + name + ".csv" }
+
+// PreviewPath returns where the reviewer's page finds a figure's data.
+func PreviewPath(figure string) string { return "page/" + figure + ".js" }
+
+// FigureOf returns the figure that refig would write a path for, or nothing if it would never write that path.
+func FigureOf(path string) string {
+	folder, name := "", path
+	if slash := strings.IndexByte(path, '/'); slash >= 0 {
+		folder, name = path[:slash+1], path[slash+1:]
+	}
+	dot := strings.LastIndexByte(name, '.')
+	if dot < 0 || strings.ContainsAny(name, "/\\:\x00") {
+		return ""
+	}
+	switch folder + name[dot:] {
+	case ".svg", ".pdf", ".png", "data/.json", "page/.js":
+		return name[:dot]
+	case "data/.csv":
+		return name[:max(0, strings.LastIndexByte(name[:dot], '.'))]
+	}
+	return ""
+}
+
+// IsRecord reports whether a path is that of some figure's record.
+func IsRecord(path string) bool {
+	figure := FigureOf(path)
+	return figure != "" && path == RecordPath(figure)
+}
+
+// SplitTable takes "figure.table" apart. A figure's name may have dots, and a table's has none.
+func SplitTable(name string) (figure, table string, found bool) {
+	dot := strings.LastIndexByte(name, '.')
+	return name[:max(0, dot)], name[dot+1:], dot >= 0
+}
+
+// NameTables rewrites the changes to a figure's table so that they call the tables that it reads as its config does, and not by role.
+func NameTables(changes []string, reads map[string]string, figure string) []string {
+	named := slices.Clone(changes)
+	for role, name := range reads {
+		if owner, table, _ := SplitTable(name); owner == figure {
+			name = table
+		}
+		if i := slices.Index(changes, manifest.Table+role+" changed"); i >= 0 {
+			named[i] = manifest.Table + name + " changed"
+		}
+	}
+	return named
+}
