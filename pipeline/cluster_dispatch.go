@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/refig/refig/figures/diag"
-	"github.com/refig/refig/figures/formula"
 	"github.com/refig/refig/figures/model"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/figures/table"
 	"github.com/refig/refig/pipeline/batch"
 	"github.com/refig/refig/pipeline/cache"
@@ -48,7 +48,7 @@ func (d *dispatch) finish() error {
 	retries := *cmp.Or(d.settings.Slurm.Retries, new(defaultRetries))
 	for attempt := 0; d.ledger.Left() > 0; attempt++ {
 		if attempt > 0 {
-			d.notice("%s: tasks ended with %s unfinished; retry %d of %d", d.node, formula.Count(d.ledger.Left(), "point"), attempt, retries)
+			d.notice("%s: tasks ended with %s unfinished; retry %d of %d", d.node, plural.Count(d.ledger.Left(), "point"), attempt, retries)
 		}
 		if err := d.round(d.cluster.Run, attempt == retries); err != nil {
 			return err

@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/refig/refig/figures/diag"
-	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/pipeline/command"
 	"github.com/refig/refig/pipeline/disk"
 	"github.com/refig/refig/pipeline/manifest"
@@ -88,7 +88,7 @@ func (r *run) listFiles(n *node, s *survey, at diag.Place, pattern string) error
 	if all := len(names); n.File != "" { // a command may need a file under each of its names
 		names = r.disk.Distinct(names)
 		if len(names) < all {
-			s.source[aliasesLabel] = formula.Count(all-len(names), "name")
+			s.source[aliasesLabel] = plural.Count(all-len(names), "name")
 		}
 	}
 	hashes := manifest.Inputs{}

@@ -8,6 +8,7 @@ import (
 	"github.com/refig/refig/figures/claim"
 	"github.com/refig/refig/figures/code"
 	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/figures/spec"
 	"github.com/refig/refig/figures/summary"
 	"github.com/refig/refig/figures/table"
@@ -87,7 +88,7 @@ func (s *sheet) derive(rows *table.Table) (published *table.Table, notes []strin
 	switch {
 	case s.summary != nil:
 		if skipped := s.summary.Skipped(rows); skipped > 0 {
-			notes = []string{"skipped " + formula.Count(skipped, "missing or infinite value")}
+			notes = []string{"skipped " + plural.Count(skipped, "missing or infinite value")}
 		}
 		rows, err = s.summary.Apply(rows)
 	case s.claim != nil:

@@ -138,7 +138,7 @@ func (v *verifier) recompute(s *sheet) (want *publishedSheet, content []byte, sl
 	for i, h := range want.Columns {
 		slack = append(slack, allowed)
 		if s.holds == sidecar.Summary || rows.Column(h.Name).Computed {
-			slack[i].Digits = tablecsv.Digits
+			slack[i].Digits = table.ComputedDigits
 		}
 	}
 	return want, content, slack

@@ -1,7 +1,6 @@
 package canvas
 
 import (
-	"runtime"
 	"slices"
 
 	"github.com/refig/refig/figures/parallel"
@@ -54,7 +53,7 @@ func (r *raster) markers(m *markers) {
 			bands[b] = append(bands[b], stamp{int32(at.X), int32(at.Y), premultiply(m.fill(i))})
 		}
 	}
-	parallel.Each(len(bands), runtime.GOMAXPROCS(0), func(b int) {
+	parallel.All(len(bands), func(b int) {
 		area := visible.Intersect(box{Min: point{Y: b * band}, Max: point{X: r.size.X, Y: (b + 1) * band}})
 		for _, s := range bands[b] {
 			home := point{X: int(s.x >> 8), Y: int(s.y >> 8)}

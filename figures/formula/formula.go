@@ -10,7 +10,6 @@ import (
 
 	"github.com/refig/refig/figures/diag"
 	"github.com/refig/refig/figures/group"
-	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/figures/table"
 )
 
@@ -167,6 +166,3 @@ func (f *Formula) PerGroup(t *table.Table, groups *Grouping) (Result, error) {
 }
 
 func errorf(format string, args ...any) *diag.Error { return diag.Place{}.Errorf(format, args...) }
-
-// Count is [plural.Count].
-func Count(n int, noun string) string { return plural.Count(n, noun) }

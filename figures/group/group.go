@@ -28,7 +28,7 @@ func Label(rows int, columns ...*table.Column) Labels {
 		return Labels{Of: make([]int32, rows), First: []int{min(0, rows-1)}}
 	}
 	each := make([]Labels, len(columns))
-	parallel.Each(len(columns), len(columns), func(i int) { each[i] = labelColumn(columns[i]) })
+	parallel.All(len(columns), func(i int) { each[i] = labelColumn(columns[i]) })
 	labels := each[0]
 	for _, other := range each[1:] {
 		labels = labels.cross(other)

@@ -54,10 +54,13 @@ func Each(n, workers int, job func(i int)) {
 	}
 }
 
+// All is Each on all cores.
+func All(n int, job func(i int)) { Each(n, runtime.GOMAXPROCS(0), job) }
+
 // Try runs n jobs on all cores, and returns the error of the first in order that failed.
 func Try(n int, job func(i int) error) error {
 	errs := make([]error, n)
-	Each(n, runtime.GOMAXPROCS(0), func(i int) { errs[i] = job(i) })
+	All(n, func(i int) { errs[i] = job(i) })
 	for _, err := range errs {
 		if err != nil {
 			return err

@@ -1,7 +1,6 @@
 package read
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,7 +14,7 @@ const blockSize = 1 << 17
 
 // inBlocks runs job on consecutive ranges of n rows.
 func inBlocks(n int, job func(block, from, to int)) {
-	parallel.Each((n+blockSize-1)/blockSize, runtime.GOMAXPROCS(0), func(i int) { job(i, i*blockSize, min(n, (i+1)*blockSize)) })
+	parallel.All((n+blockSize-1)/blockSize, func(i int) { job(i, i*blockSize, min(n, (i+1)*blockSize)) })
 }
 
 // A survey counts what a column's cells look like.

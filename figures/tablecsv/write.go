@@ -6,7 +6,6 @@ package tablecsv
 import (
 	"bytes"
 	"math"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -54,7 +53,7 @@ func Encode(t *table.Table) []byte {
 	const header = -1
 	rows := max(1, blockCells/max(1, len(t.Columns)))
 	blocks := make([][]byte, t.Len()/rows+1)
-	parallel.Each(len(blocks), runtime.GOMAXPROCS(0), func(i int) {
+	parallel.All(len(blocks), func(i int) {
 		from := header + i*rows
 		blocks[i] = encodeRows(t, from, min(from+rows, t.Len()))
 	})
@@ -96,6 +95,3 @@ func appendText(b []byte, text string) []byte {
 	}
 	return append(append(append(b, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
 }
-
-// Digits is [table.ComputedDigits].
-const Digits = table.ComputedDigits

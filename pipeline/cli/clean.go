@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/xhit/go-str2duration/v2"
 
-	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/pipeline"
 	"github.com/refig/refig/pipeline/cache"
 )
@@ -51,5 +51,5 @@ first. It deletes only what refig stored there, and never touches out/.`,
 }
 
 func amount(a cache.Amount) string {
-	return fmt.Sprintf("%s (%s)", formula.Count(a.Entries, "file"), humanize.Bytes(uint64(a.Bytes)))
+	return fmt.Sprintf("%s (%s)", plural.Count(a.Entries, "file"), humanize.Bytes(uint64(a.Bytes)))
 }

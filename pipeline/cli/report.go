@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/refig/refig/figures/diag"
-	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/pipeline"
 	"github.com/refig/refig/pipeline/ci"
 )
@@ -153,7 +153,7 @@ func tally(r *pipeline.Report, states ...pipeline.State) string {
 			parts = append(parts, fmt.Sprint(counts[state], " ", state))
 		}
 	}
-	text := formula.Count(len(r.Figures), "figure")
+	text := plural.Count(len(r.Figures), "figure")
 	if len(parts) > 0 {
 		text += ": " + strings.Join(parts, ", ")
 	}
@@ -166,7 +166,7 @@ func tally(r *pipeline.Report, states ...pipeline.State) string {
 		}
 	}
 	if wrongFiles > 0 {
-		text += "; " + formula.Count(wrongFiles, "other file") + " amiss"
+		text += "; " + plural.Count(wrongFiles, "other file") + " amiss"
 	}
 	return text + "."
 }

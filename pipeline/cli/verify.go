@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/pipeline"
 	"github.com/refig/refig/pipeline/batch"
 )
@@ -56,7 +56,7 @@ func verifySummary(r *pipeline.Report, passes func(pipeline.State) bool, named b
 		skipped, drift = skipped+len(f.NotRecomputed), max(drift, f.Drift)
 	}
 	if skipped > 0 {
-		text += "; " + formula.Count(skipped, "table") + " not recomputed"
+		text += "; " + plural.Count(skipped, "table") + " not recomputed"
 	}
 	if drift > 0 {
 		text += fmt.Sprintf("; equivalent numbers are off by up to %.2g of their value", drift)

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/figures/table"
 	"github.com/refig/refig/figures/tablecsv"
 	"github.com/refig/refig/pipeline/disk"
@@ -70,7 +70,7 @@ func loadBoth(before, after side, was, is *sidecar.Sidecar) (a, b *table.Table, 
 }
 
 func size(s *sidecar.Sidecar) string {
-	return formula.Count(s.Rows, "row") + " and " + formula.Count(len(s.Columns), "column")
+	return plural.Count(s.Rows, "row") + " and " + plural.Count(len(s.Columns), "column")
 }
 
 // A pair is one column, before and after.
@@ -102,10 +102,10 @@ func (s *Sidecar) compare(old, now *table.Table) {
 		}
 	}
 	if n := now.Len() - kept; n > 0 {
-		s.Shape = append(s.Shape, formula.Count(n, "row")+" added")
+		s.Shape = append(s.Shape, plural.Count(n, "row")+" added")
 	}
 	if n := old.Len() - kept; n > 0 {
-		s.Shape = append(s.Shape, formula.Count(n, "row")+" removed")
+		s.Shape = append(s.Shape, plural.Count(n, "row")+" removed")
 	}
 	if moved {
 		s.Shape = append(s.Shape, "rows reordered")

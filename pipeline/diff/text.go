@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/plural"
 )
 
 // Summary counts what changed: "2 figures changed, 1 added, 24 unchanged; 3 claims moved; 1 picture changed."
@@ -28,10 +28,10 @@ func (d *Diff) Summary() string {
 		}
 	}
 	if len(d.Figures) == 0 {
-		return "Nothing changed in " + formula.Count(d.Unchanged, "figure") + "."
+		return "Nothing changed in " + plural.Count(d.Unchanged, "figure") + "."
 	}
-	return fmt.Sprintf("%s: %s; %s moved; %s changed.", formula.Count(len(d.Figures)+d.Unchanged, "figure"),
-		strings.Join(parts, ", "), formula.Count(claims, "claim"), formula.Count(pictures, "picture"))
+	return fmt.Sprintf("%s: %s; %s moved; %s changed.", plural.Count(len(d.Figures)+d.Unchanged, "figure"),
+		strings.Join(parts, ", "), plural.Count(claims, "claim"), plural.Count(pictures, "picture"))
 }
 
 // oneLine keeps a stranger's text from starting a line of its own.

@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
-	"runtime"
 	"strconv"
 	"unicode/utf8"
 
@@ -34,7 +33,7 @@ type entry struct {
 // Each child of its main element has an id, and begins a line with <section.
 func Index(records []*sidecar.Record) []byte {
 	p, entries := newPaper(records), make([]entry, len(records))
-	parallel.Each(len(records), runtime.GOMAXPROCS(0), func(i int) { entries[i] = p.entry(records[i]) })
+	parallel.All(len(records), func(i int) { entries[i] = p.entry(records[i]) })
 
 	size := 2 * (len(style) + len(script))
 	for _, e := range entries {

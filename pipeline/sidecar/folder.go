@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -72,7 +71,7 @@ func (f *Folder) readRecords(shelf *Shelf) error {
 	}
 	slices.Sort(figures)
 	records, errs := make([]*Record, len(figures)), make([]error, len(figures))
-	parallel.Each(len(figures), runtime.GOMAXPROCS(0), func(i int) {
+	parallel.All(len(figures), func(i int) {
 		var content []byte
 		if content, errs[i] = f.Read(RecordPath(figures[i])); errs[i] == nil {
 			records[i], errs[i] = shelf.parse(figures[i], disk.Text(content))

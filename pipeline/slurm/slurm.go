@@ -18,7 +18,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/refig/refig/figures/formula"
+	"github.com/refig/refig/figures/plural"
 	"github.com/refig/refig/pipeline/batch"
 )
 
@@ -86,7 +86,7 @@ func (c *Cluster) submit(ctx context.Context, name string, b batch.Batch) (sent 
 		return true, err
 	}
 	id, _, _ := strings.Cut(strings.TrimSpace(said), ";")
-	b.Tell(fmt.Sprintf("submitted job %s, %s", id, formula.Count(tasks, "task")))
+	b.Tell(fmt.Sprintf("submitted job %s, %s", id, plural.Count(tasks, "task")))
 	return true, nil
 }
 

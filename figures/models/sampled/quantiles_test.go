@@ -90,7 +90,7 @@ func TestGammaChangesNoDraw(t *testing.T) {
 func BenchmarkSensorTable(b *testing.B) {
 	sizes := paperSizes()
 	for b.Loop() {
-		parallel.Each(len(sizes), runtime.GOMAXPROCS(0), func(i int) { paperSensors(sizes[i], 40000) })
+		parallel.All(len(sizes), func(i int) { paperSensors(sizes[i], 40000) })
 	}
 }
 
