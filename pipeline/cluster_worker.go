@@ -29,11 +29,11 @@ func (p *Project) Work(ctx context.Context, dir string, hash manifest.Hash, shar
 	if writeErr := batch.Complain(dir, share.K, err); writeErr != nil {
 		return errors.Join(err, writeErr)
 	}
-	return ErrComplained
+	return errComplained
 }
 
-// ErrComplained is returned by [Project.Work] once it has left its failure for the submitter to show.
-var ErrComplained = errors.New("the task failed, and has told the submitter why")
+// errComplained is what Work returns once it has left its failure for the submitter to show.
+var errComplained = errors.New("the task failed, and has told the submitter why")
 
 func (p *Project) fulfil(ctx context.Context, dir string, hash manifest.Hash, share work.Share) error {
 	o, err := batch.ReadOrder(dir, hash)

@@ -36,16 +36,16 @@ func (j *Job) Len() int { return max(1, j.Points.Len()) }
 // A Share is part K of N of each job, counted from 1. The zero Share is all of it.
 type Share struct{ K, N int }
 
-// MaxShares limits how finely a job is divided.
-const MaxShares = 1_000_000
+// maxShares limits how finely a job is divided.
+const maxShares = 1_000_000
 
 // ParseShare reads "K/N".
 func ParseShare(text string) (Share, error) {
 	before, after, _ := strings.Cut(text, "/")
 	k, errK := strconv.Atoi(before)
 	n, errN := strconv.Atoi(after)
-	if errK != nil || errN != nil || k < 1 || k > n || n > MaxShares {
-		return Share{}, fmt.Errorf("a shard is written K/N, such as 2/8, with K from 1 to N and N at most %d, not %q", MaxShares, text)
+	if errK != nil || errN != nil || k < 1 || k > n || n > maxShares {
+		return Share{}, fmt.Errorf("a shard is written K/N, such as 2/8, with K from 1 to N and N at most %d, not %q", maxShares, text)
 	}
 	return Share{k, n}, nil
 }
