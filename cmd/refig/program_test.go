@@ -90,24 +90,31 @@ func write(t *testing.T, name, content string) {
 // contents returns every file below a folder.
 func contents(t *testing.T, dir string) map[string]string {
 	t.Helper()
-	files := map[string]string{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[name] = read(t, filepath.Join(dir, name))
-		}
-		return err
-	})
+	files, err := readTree(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return files
 }
 
+func readTree(dir string) (map[string]string, error) {
+	files, tree := map[string]string{}, os.DirFS(dir)
+	return files, fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(tree, name)
+		files[name] = string(content)
+		return err
+	})
+}
+
 // differing names a file in which two folders' contents differ, or nothing.
 func differing(a, b map[string]string) string {
 	for _, files := range []map[string]string{a, b} {
 		for name := range files {
-			if x, inA := a[name]; !inA || x != b[name] {
+			x, inA := a[name]
+			if y, inB := b[name]; inA != inB || x != y {
 				return name
 			}
 		}

@@ -43,7 +43,7 @@ func TestScripts(t *testing.T) {
 			_, err := os.Stat(shared)
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "crlf": crlf, "nowhere": nowhere},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "crlf": crlf, "nowhere": nowhere, "same": same},
 	})
 }
 
@@ -93,4 +93,14 @@ func nowhere(ts *testscript.TestScript, _ bool, args []string) {
 		}
 		return nil
 	}))
+}
+
+// same DIR DIR fails unless two folders hold the same files.
+func same(ts *testscript.TestScript, _ bool, args []string) {
+	a, errA := readTree(ts.MkAbs(args[0]))
+	b, errB := readTree(ts.MkAbs(args[1]))
+	ts.Check(errors.Join(errA, errB))
+	if name := differing(a, b); name != "" {
+		ts.Fatalf("%s and %s differ in %s", args[0], args[1], name)
+	}
 }
